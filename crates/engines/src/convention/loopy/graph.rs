@@ -49,11 +49,18 @@ impl Graph {
         between(&self.options, &self.bounds, node)
     }
 
-    /// The parts of each option. Most have one, so a fold over these is far quicker than a loop.
+    /// The options of one part, and the parts of each other option.
+    #[inline]
+    pub fn steps_and_sums(&self, node: u32) -> (&[u32], impl Iterator<Item = &[u32]>) {
+        let (steps, sums) = self.parts(node).split_at(self.step_counts[node as usize] as usize);
+        (steps, each_option(sums))
+    }
+
+    /// The parts of each option.
     #[inline]
     pub fn options(&self, node: u32) -> impl Iterator<Item = &[u32]> {
-        let (steps, sums) = self.parts(node).split_at(self.step_counts[node as usize] as usize);
-        steps.iter().map(std::slice::from_ref).chain(each_option(sums))
+        let (steps, sums) = self.steps_and_sums(node);
+        steps.iter().map(std::slice::from_ref).chain(sums)
     }
 
     /// Gives the node of `position`, and the nodes that had to be added to reach every follower.

@@ -9,7 +9,8 @@
 use grundy_core::{Budget, Control, Convention, Error, Lease, Meter, Result, message};
 
 use super::graph::Graph;
-use crate::convention::intern::{Lists, between, pad};
+use super::sources::{Form, Sources, is_dense};
+use crate::convention::intern::{Lists, pad};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Label {
@@ -39,9 +40,8 @@ struct Member {
 #[derive(Default)]
 struct Region {
     members: Vec<Member>,
-    /// For each member, the members that can move to it.
-    sources: Vec<u32>,
-    bounds: Vec<usize>,
+    /// The members that the one in hand can move to.
+    targets: Vec<u32>,
     /// The value of each finite option outside the region, and whose option it is; descending.
     exits: Vec<(u32, u32)>,
     /// The members that may still get a finite value.
@@ -56,6 +56,9 @@ pub(super) struct Labels {
     pub regions: Vec<u32>,
     pub option_values: Lists,
     region: Region,
+    sources: Sources,
+    /// A test holds the matrix to the lists by turning this off.
+    may_use_matrix: bool,
     lease: Lease,
 }
 
@@ -67,6 +70,8 @@ impl Labels {
             regions: Vec::new(),
             option_values,
             region: Region::default(),
+            sources: Sources::default(),
+            may_use_matrix: true,
             lease,
         }
     }
@@ -80,12 +85,13 @@ impl Labels {
             self.regions[node as usize] = nodes[0];
         }
         let mut region = std::mem::take(&mut self.region);
-        self.survey(&mut region, graph, nodes, meter)?;
+        self.turn_round(&mut region, graph, nodes, meter)?;
+        region.exits.sort_unstable_by(|a, b| b.cmp(a));
         let mut value = 0;
         while !region.candidates.is_empty() {
             let can_return =
                 |place: u32| self.exits_return_to(value, graph.options(nodes[place as usize]));
-            region.round(value, &can_return, meter)?;
+            region.round(value, &self.sources, &can_return, meter)?;
             value += 1;
         }
         self.record(&region.members, graph, nodes)?;
@@ -93,45 +99,80 @@ impl Labels {
         Ok(())
     }
 
-    /// Sorts the moves of `nodes` into those that stay in the region and those that leave it.
-    fn survey(
+    /// Finds the sources and the exits of the region.
+    fn turn_round(
         &mut self,
         region: &mut Region,
         graph: &Graph,
         nodes: &[u32],
         meter: &mut Meter<'_>,
     ) -> Result<()> {
-        region.reset(nodes.len(), &mut self.lease)?;
+        // How many of the moves stay in the region is known only after a survey.
+        let most = nodes.iter().map(|&node| graph.parts(node).len()).sum();
+        if self.may_use_matrix
+            && is_dense(nodes.len(), most)
+            && is_dense(nodes.len(), self.survey(Form::Matrix, region, graph, nodes, meter)?)
+        {
+            return Ok(());
+        }
+        self.survey(Form::Lists, region, graph, nodes, meter)?;
+        self.sources.lay_out(&mut self.lease)?;
         for (place, &node) in (0..).zip(nodes) {
             meter.spend(1 + graph.parts(node).len() / 4)?;
-            self.lease.reserve(&mut region.exits, graph.parts(node).len())?;
-            let (mut within, mut splits) = (0, false);
-            graph.options(node).for_each(|parts| match self.member_among(parts) {
-                Some(target) => {
-                    (within, splits) = (within + 1, splits | (parts.len() > 1));
-                    region.bounds[target as usize] += 1;
-                }
-                None => region.exits.extend(self.finite_value(parts).map(|value| (value, place))),
-            });
-            if splits {
+            self.sort_options(graph, node, &mut region.targets, |_| {})?;
+            self.sources.fill(place, &region.targets);
+        }
+        Ok(())
+    }
+
+    /// Sorts the moves of `nodes` into those that leave the region and those that stay, which it counts.
+    fn survey(
+        &mut self,
+        form: Form,
+        region: &mut Region,
+        graph: &Graph,
+        nodes: &[u32],
+        meter: &mut Meter<'_>,
+    ) -> Result<usize> {
+        region.reset(nodes.len(), &mut self.lease)?;
+        self.sources.reset(form, nodes.len(), &mut self.lease)?;
+        let Region { members, targets, exits, .. } = region;
+        for (place, &node) in (0..).zip(nodes) {
+            let most = graph.parts(node).len();
+            meter.spend(1 + most / 4)?;
+            targets.clear();
+            self.lease.reserve(targets, most)?;
+            self.lease.reserve(exits, most)?;
+            self.sort_options(graph, node, targets, |value| exits.push((value, place)))?;
+            members[place as usize].unlabelled = self.sources.add(place, targets);
+        }
+        Ok(members.iter().map(|member| member.unlabelled as usize).sum())
+    }
+
+    /// Makes `targets` the members that `node` can move to, and visits its options' finite values.
+    fn sort_options(
+        &self,
+        graph: &Graph,
+        node: u32,
+        targets: &mut Vec<u32>,
+        mut visit: impl FnMut(u32),
+    ) -> Result<()> {
+        let ((steps, sums), labels) = (graph.steps_and_sums(node), &self.labels[..]);
+        targets.resize(steps.len(), 0);
+        let (room, mut count) = (&mut targets[..], 0);
+        for &step in steps {
+            match labels[step as usize] {
+                Label::Member(place) => (room[count], count) = (place, count + 1),
+                Label::Finite { value, .. } => visit(value),
+                Label::Infinite(_) => {}
+            }
+        }
+        targets.truncate(count);
+        for parts in sums {
+            if parts.iter().any(|&part| matches!(labels[part as usize], Label::Member(_))) {
                 return Err(endless_split(graph, node));
             }
-            region.members[place as usize].unlabelled = within;
-        }
-        region.exits.sort_unstable_by(|a, b| b.cmp(a));
-        (1..region.bounds.len()).for_each(|place| region.bounds[place] += region.bounds[place - 1]);
-        let moves = region.bounds[nodes.len()];
-        if let Some(more @ 1..) = moves.checked_sub(region.sources.len()) {
-            // Each member's list is written in turn, so the pages are visited at random.
-            self.lease.reserve_table(&mut region.sources, more)?;
-            region.sources.resize(moves, 0);
-        }
-        for (place, &node) in (0..).zip(nodes) {
-            meter.spend(1 + graph.parts(node).len() / 4)?;
-            graph.options(node).filter_map(|parts| self.member_among(parts)).for_each(|target| {
-                region.bounds[target as usize] -= 1;
-                region.sources[region.bounds[target as usize]] = place;
-            });
+            self.finite_value(parts).into_iter().for_each(&mut visit);
         }
         Ok(())
     }
@@ -144,20 +185,14 @@ impl Labels {
         }
         for (&node, _) in nodes.iter().zip(members).filter(|(_, member)| member.is_infinite) {
             let mut values = Vec::new();
-            graph.options(node).for_each(|parts| values.extend(self.finite_value(parts)));
+            let (steps, sums) = graph.steps_and_sums(node);
+            values.extend(steps.iter().filter_map(|&step| self.finite_value(&[step])));
+            values.extend(sums.filter_map(|parts| self.finite_value(parts)));
             values.sort_unstable();
             values.dedup();
             self.labels[node as usize] = Label::Infinite(self.option_values.intern(&values)?);
         }
         Ok(())
-    }
-
-    #[inline]
-    fn member_among(&self, parts: &[u32]) -> Option<u32> {
-        parts.iter().find_map(|&part| match self.labels[part as usize] {
-            Label::Member(place) => Some(place),
-            _ => None,
-        })
     }
 
     #[inline]
@@ -192,11 +227,10 @@ impl Labels {
 impl Region {
     fn reset(&mut self, size: usize, lease: &mut Lease) -> Result<()> {
         self.members.clear();
-        self.bounds.clear();
         self.exits.clear();
+        self.candidates.clear();
         self.queue.clear();
         pad(lease, &mut self.members, size, Member::default())?;
-        pad(lease, &mut self.bounds, size + 1, 0)?;
         lease.reserve(&mut self.queue, size)?;
         lease.reserve(&mut self.candidates, size)?;
         self.candidates.extend(0..size as u32);
@@ -206,6 +240,7 @@ impl Region {
     fn round(
         &mut self,
         value: u32,
+        sources: &Sources,
         can_return: &dyn Fn(u32) -> bool,
         meter: &mut Meter<'_>,
     ) -> Result<()> {
@@ -219,18 +254,20 @@ impl Region {
             member.uncovered = member.unlabelled;
         }
         for index in 0..self.candidates.len() {
-            self.try_label(self.candidates[index], (value, 0), can_return);
+            self.try_label(self.candidates[index], (value, 0), sources, can_return);
         }
         let mut next = 0;
         while let Some(&(covered, rank)) = self.queue.get(next) {
-            meter.spend(1 + between(&self.sources, &self.bounds, covered).len() / 8)?;
-            for index in self.bounds[covered as usize]..self.bounds[covered as usize + 1] {
-                let source = self.sources[index];
-                if self.members[source as usize].is_candidate() {
-                    self.members[source as usize].uncovered -= 1;
-                    self.try_label(source, (value, rank + 1), can_return);
+            let count = sources.each(covered, |source| {
+                let member = &mut self.members[source as usize];
+                if member.is_candidate() {
+                    member.uncovered -= 1;
+                    if member.uncovered == 0 {
+                        self.try_label(source, (value, rank + 1), sources, can_return);
+                    }
                 }
-            }
+            });
+            meter.spend(1 + count / 8)?;
             next += 1;
         }
         self.candidates.retain(|&place| {
@@ -245,6 +282,7 @@ impl Region {
         &mut self,
         place: u32,
         (value, rank): (u32, u32),
+        sources: &Sources,
         can_return: &dyn Fn(u32) -> bool,
     ) {
         let member = &mut self.members[place as usize];
@@ -252,11 +290,10 @@ impl Region {
             return;
         }
         member.finite = Some((value, rank));
-        for index in self.bounds[place as usize]..self.bounds[place as usize + 1] {
-            let source = self.sources[index];
+        sources.each(place, |source| {
             self.members[source as usize].unlabelled -= 1;
             self.cover(source, value, rank);
-        }
+        });
     }
 
     fn cover(&mut self, place: u32, value: u32, rank: u32) {
@@ -277,4 +314,63 @@ fn endless_split(graph: &Graph, node: u32) -> Error {
     let (game, position) = (graph.positions.ruleset.name(), graph.positions.get(node));
     Error::input(message![Control::Play(Convention::Loopy), format_args!(" cannot be combined with a split that can be repeated for ever: in {game}, a move splits {position}, and one of the parts leads back to it")])
     .help("make such a move leave one position, not a list of them")
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use grundy_core::{Position, Ruleset};
+    use grundy_rules::RuleFile;
+
+    use super::*;
+    use crate::Shape;
+    use crate::convention::Retrograde;
+
+    /// A ring with chords, some of them twice, above heaps of Nim and a position that only draws.
+    fn ring(random: &mut fastrand::Rng) -> String {
+        let (size, chords, salt) = (random.u32(64..150), random.u32(5..45), random.u32(..1000));
+        let (exits, draws) = (random.u32(1..40), random.u32(20..400));
+        format!(
+            "def moves(n):
+    if n < 0:
+        yield from range(n + 1, 0) if n > -99 else range(-99, -98)
+    else:
+        yield (n + 1) % {size}
+        for k in range({chords} if n % 7 else 0):
+            yield (n * k + k ** 3 * {salt} + n * n) % 1009 % {size}
+        for k in range(1, 1 + (n * n + {salt}) % {exits}):
+            yield [-k] * (1 + (k % 5 == 0))
+        if (n + {salt}) % {draws} == 0:
+            yield -99
+"
+        )
+    }
+
+    #[test]
+    fn a_matrix_gives_the_values_and_ranks_that_lists_give() {
+        let (mut random, budget) = (fastrand::Rng::with_seed(1), Budget::default());
+        let (mut matrices, mut ranked, mut infinite) = (0, 0, 0);
+        for _ in 0..60 {
+            let source = ring(&mut random);
+            let rules = Arc::new(RuleFile::parse("ring.py", &source, &[], &budget).unwrap());
+            let ruleset: Arc<dyn Ruleset> = rules.clone();
+            let [fast, plain] = [true, false].map(|may_use_matrix| {
+                let mut analysis = Retrograde::new(&ruleset, &Shape::Rules(rules.clone()), &budget);
+                analysis.labels.may_use_matrix = may_use_matrix;
+                analysis.value(&Position::int(0)).unwrap();
+                analysis.labels
+            });
+            assert_eq!(fast.labels, plain.labels, "{source}");
+            if fast.sources.form() == Form::Matrix {
+                matrices += 1;
+                for label in fast.labels {
+                    ranked += usize::from(matches!(label, Label::Finite { rank: 1.., .. }));
+                    infinite += usize::from(matches!(label, Label::Infinite(_)));
+                }
+            }
+        }
+        assert!((10..60).contains(&matrices), "{matrices}");
+        assert!(ranked > 100 && infinite > 100, "{ranked} {infinite}");
+    }
 }

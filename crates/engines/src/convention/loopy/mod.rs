@@ -2,6 +2,7 @@
 
 mod graph;
 mod labels;
+mod sources;
 
 use std::sync::Arc;
 

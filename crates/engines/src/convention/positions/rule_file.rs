@@ -16,6 +16,8 @@ const OTHER_PART: usize = 80;
 /// A box may have this many cells for each node, beyond a few.
 const CELLS_A_NODE: usize = 8;
 const FEW_CELLS: usize = 1 << 12;
+/// How many words of a log are gathered before they join the list.
+const BATCH: usize = 256;
 
 /// The nodes of some positions in a box at the origin. Any other position has [`END`].
 pub(super) struct NodeBox {
@@ -39,6 +41,21 @@ impl NodeBox {
     #[inline]
     fn get(&self, coordinates: &[i64]) -> Option<u32> {
         self.nodes.get(self.locate(coordinates)?).copied().filter(|&node| node != END)
+    }
+
+    /// Fills `batch` from `log`. Gives the number of words, and the part that stopped it, if any.
+    fn read<'a>(&self, log: &mut MoveLog<'a>, batch: &mut [u32]) -> (usize, Option<&'a [i64]>) {
+        for (count, word) in batch.iter_mut().enumerate() {
+            *word = match log.next() {
+                None => return (count, None),
+                Some(None) => END,
+                Some(Some(coordinates)) => match self.get(coordinates) {
+                    Some(node) => node,
+                    None => return (count, Some(coordinates)),
+                },
+            };
+        }
+        (batch.len(), None)
     }
 
     /// The box grows by starting over, unless it would be too empty for the `known` nodes.
@@ -154,12 +171,25 @@ impl Listener for Options<'_> {
         true
     }
 
-    fn read_log(&mut self, log: MoveLog<'_>, gauge: &mut Gauge) -> Fallible<()> {
-        let before = self.flat.len();
-        for entry in log {
+    fn read_log(&mut self, mut log: MoveLog<'_>, gauge: &mut Gauge) -> Fallible<()> {
+        let (before, mut batch) = (self.flat.len(), [END; BATCH]);
+        // Only the move in hand can have parts to repeat.
+        while !self.repeats.is_empty()
+            && let Some(entry) = log.next()
+        {
             match entry {
                 Some(coordinates) => self.push_integers(coordinates, gauge)?,
                 None => self.end_move()?,
+            }
+        }
+        loop {
+            let (count, unknown) = self.positions.node_box.read(&mut log, &mut batch);
+            self.lease.reserve(self.flat, count)?;
+            self.flat.extend_from_slice(&batch[..count]);
+            match unknown {
+                Some(coordinates) => self.push_integers(coordinates, gauge)?,
+                None if count < BATCH => break,
+                None => {}
             }
         }
         gauge.spend(KNOWN_PART * (self.flat.len() - before))
