@@ -105,13 +105,24 @@ pub(crate) fn tabulate_who_wins(
     sink: &mut dyn Sink,
 ) -> Result<Basis> {
     game.check_spans(spans, budget)?;
-    if game.uses(Method::OutcomeSieve, convention) && !game.ruleset.has_start() {
-        match game.engine.tabulate_outcomes(spans, budget, sink) {
-            Err(error) if error.is_declined() => {}
-            basis => return basis,
-        }
+    match sieve_who_wins(game, spans, convention, budget, sink) {
+        Err(error) if error.is_declined() => tabulate(game, spans, convention, true, budget, sink),
+        basis => basis,
     }
-    tabulate(game, spans, convention, true, budget, sink)
+}
+
+/// Declines unless the plan has a sieve, and the cells are the positions that it sieves.
+pub(crate) fn sieve_who_wins(
+    game: &mut OpenGame,
+    spans: &[Span],
+    convention: Convention,
+    budget: &Budget,
+    sink: &mut dyn Sink,
+) -> Result<Basis> {
+    if !game.uses(Method::OutcomeSieve, convention) || game.ruleset.has_start() {
+        return Err(Error::declined());
+    }
+    game.engine.tabulate_outcomes(spans, budget, sink)
 }
 
 /// [`tabulate`] for any typed positions.

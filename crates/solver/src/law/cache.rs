@@ -44,8 +44,10 @@ pub(super) enum Route {
 pub(crate) struct LawCache {
     pub convention: Convention,
     laws: Vec<Arc<KnownLaw>>,
-    /// Each search made, the work that it was offered, and whether anything fitted.
-    searches: Vec<(Subject, Work, bool)>,
+    /// Each search made, and the work that it was offered.
+    searches: Vec<(Subject, Work)>,
+    /// What has fitted a table at a glance, with no proof. No answer rests on these.
+    leads: Vec<Law>,
     /// The work that the engine has done, and the side of the table that it has finished.
     pub(super) computing: Work,
     side: u64,
@@ -84,7 +86,7 @@ impl LawCache {
             is_beyond
                 && known.law.speaks_of(&point.arguments())
                 && subjects.contains(&known.law.subject)
-                && (matches!(known.basis, Basis::Proved(_)) || self.work_to(point) > ORDINARY)
+                && (matches!(known.basis, Basis::Proved(_)) || !self.is_ordinary(point))
         };
         self.laws.iter().filter(serves).min_by_key(|known| &known.basis).cloned()
     }
@@ -101,13 +103,18 @@ impl LawCache {
     ) -> Result<Option<Arc<KnownLaw>>> {
         let mut order = subjects.to_vec();
         // What looked promising at a glance is studied first.
-        order.sort_by_key(|&subject| !self.searches.contains(&(subject, GLANCE, true)));
+        order.sort_by_key(|&subject| self.lead(subject).is_none());
         for subject in order {
             if self.law_for(point, subjects).is_none() {
                 self.search(game, point, subject, work, budget)?;
             }
         }
         Ok(self.law_for(point, subjects))
+    }
+
+    /// The latest law of `subject` that fitted at a glance, and was not proved.
+    pub(super) fn lead(&self, subject: Subject) -> Option<&Law> {
+        self.leads.iter().rfind(|law| law.subject == subject)
     }
 
     /// Looks for the laws of `subjects`, as far as `point` calls for.
@@ -122,17 +129,27 @@ impl LawCache {
             return Ok(Route::Law(known));
         }
         self.gauge(game, budget)?;
-        if self.work_to(point) <= ORDINARY {
+        if self.is_ordinary(point) {
             return Ok(Route::Compute);
         }
         Ok(match self.study(game, point, subjects, budget)? {
             Some(known) => Route::Law(known),
-            None if self.work_to(point) <= HOPELESS => Route::Compute,
-            None => Route::Hopeless(format!(
-                "no law was found in a table up to {}",
-                self.side.saturating_sub(1)
-            )),
+            None if self.is_hopeless(point) => Route::Hopeless(self.tried()),
+            None => Route::Compute,
         })
+    }
+
+    /// Whether `point` is sooner computed than answered from a conjecture.
+    pub(super) fn is_ordinary(&self, point: &Point) -> bool {
+        self.work_to(point) <= ORDINARY
+    }
+
+    pub(super) fn is_hopeless(&self, point: &Point) -> bool {
+        self.work_to(point) > HOPELESS
+    }
+
+    pub(super) fn tried(&self) -> String {
+        format!("no law was found in a table up to {}", self.side.saturating_sub(1))
     }
 
     /// Looks hard enough that a conjecture may answer. A long time limit buys a longer study.
@@ -200,17 +217,14 @@ impl LawCache {
             }
         }
         self.side = self.side.max(report.checked_to.map_or(0, |last| last.unsigned_abs() + 1));
-        self.searches.push((subject, work, report.law.is_some()));
+        self.searches.push((subject, work));
         let (basis, checked_to) = (report.basis(), report.checked_to.unwrap_or(0));
-        if let Some(law) =
-            report.law_for_answers().filter(|_| report.status == Status::Proved || is_study)
-        {
-            self.laws.push(Arc::new(KnownLaw {
-                law,
-                basis,
-                checked_to,
-                unreached_length: report.unreached_length,
-            }));
+        match report.law_for_answers() {
+            Some(law) if report.status == Status::Proved || is_study => {
+                let unreached_length = report.unreached_length;
+                self.laws.push(Arc::new(KnownLaw { law, basis, checked_to, unreached_length }));
+            }
+            lead => self.leads.extend(lead),
         }
         Ok(())
     }
@@ -243,6 +257,11 @@ impl LawCache {
         budget.check()
     }
 
+    /// Whether any table is finished, to tell the work of a larger one by.
+    pub(super) fn has_table(&self) -> bool {
+        self.side > 0
+    }
+
     /// About how much work a table up to `point` would take; with no table to go by, none at all.
     pub(super) fn work_to(&self, point: &Point) -> Work {
         let side = self.side as f64;
@@ -250,7 +269,7 @@ impl LawCache {
         if !fits_a_table(point) || self.is_blocked && cells > done {
             return Work::MAX;
         }
-        if self.side == 0 {
+        if !self.has_table() {
             return Work::ZERO;
         }
         let farthest = point.numbers.chunks(1).map(cells_up_to).fold(side, f64::max);

@@ -8,13 +8,14 @@ use grundy_core::{
     Basis, Budget, Control, Convention, Error, ErrorKind, JsonInteger, Lease, Outcome, Result,
     Span, Value, message,
 };
-use grundy_engines::{Method, Sink};
+use grundy_engines::Sink;
 use grundy_laws::law::{GOAL, Histogram, Selection, Subject, THREAT};
 use grundy_rules::Formula;
 use serde::{Serialize, Serializer};
 
 use self::by_law::by_law;
 use crate::OpenGame;
+use crate::convention::sieve_who_wins;
 
 /// No range with more cells than this is gone through.
 const TOO_LONG: u64 = 1 << 38;
@@ -52,6 +53,12 @@ fn exactly<S: Serializer>(count: &UBig, serializer: S) -> Result<S::Ok, S::Error
 impl CountRequest {
     fn cells(&self) -> UBig {
         self.spans.iter().map(Span::count).product()
+    }
+
+    /// Whether the range is refused sooner than gone through.
+    fn is_too_large(&self, budget: &Budget) -> bool {
+        let is_wide = self.spans.len() > 1 && budget.time_limit().is_none();
+        self.cells() > if is_wide { TOO_WIDE } else { TOO_LONG }.into()
     }
 
     fn why_every_cell(&self) -> &'static str {
@@ -108,11 +115,9 @@ fn normal_values(
     budget: &Budget,
 ) -> Result<(Histogram, Basis)> {
     let spans = &request.spans;
-    let is_sieved =
-        game.uses(Method::OutcomeSieve, Convention::Normal) && !game.ruleset.has_start();
-    if is_sieved && outcomes && request.cells() <= TOO_LONG.into() {
+    if outcomes && request.cells() <= TOO_LONG.into() {
         match by_table(game, request, budget, |game, sink| {
-            game.engine.tabulate_outcomes(spans, budget, sink)
+            sieve_who_wins(game, spans, Convention::Normal, budget, sink)
         }) {
             Err(error) if error.is_declined() => {}
             found => return found,
@@ -121,7 +126,7 @@ fn normal_values(
     if let Some(found) = by_law(game, request, outcomes, budget)? {
         return Ok(found);
     }
-    if spans.len() > 1 && request.cells() > TOO_WIDE.into() && budget.time_limit().is_none() {
+    if request.is_too_large(budget) {
         return Err(too_long(request.why_every_cell()));
     }
     by_table(game, request, budget, |game, sink| game.tabulate(spans, budget, sink))

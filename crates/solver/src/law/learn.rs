@@ -62,7 +62,7 @@ impl LawSearch<'_> {
     /// Says whether one was proved.
     pub fn learn_automaton(&mut self) -> Result<bool> {
         let width = self.dimensions();
-        if !self.may_learn() || !self.can_be_proved()? {
+        if !self.can_be_proved()? {
             return Ok(false);
         }
         let (mut learner, learning) = (Learner::new(width), self.budget.allow(LEARNING));
@@ -100,7 +100,10 @@ impl LawSearch<'_> {
     }
 
     /// Whether the prover follows the rules, as it shows by its verdict on a law that is constant.
-    fn can_be_proved(&mut self) -> Result<bool> {
+    pub fn can_be_proved(&mut self) -> Result<bool> {
+        if !self.may_learn() {
+            return Ok(false);
+        }
         let law = self.law(self.report.subject, 0.into());
         Ok(!matches!(self.prove(&law, None)?, ProofResult::Declined(_)))
     }

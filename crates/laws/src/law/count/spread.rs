@@ -8,13 +8,14 @@ use std::rc::Rc;
 
 use dashu_base::{BitTest, DivEuclid, Gcd, UnsignedAbs};
 use dashu_int::{IBig, UBig};
-use grundy_core::{Budget, Error, Result, Span};
+use grundy_core::{Budget, Error, Result, Span, Work};
 
 use super::histogram::{Histogram, Progression};
 use crate::law::{Function, Law, Operator, Term};
 
 /// Gives up on a law that needs more progressions than this.
 const MOST_PIECES: usize = 1 << 25;
+const PIECE: Work = Work::nanos(700);
 /// Bounds the depth of recursion into the digits.
 const DEEPEST: usize = 300;
 
@@ -83,7 +84,7 @@ impl Spreader<'_> {
         while let Some(piece) = pending.pop().filter(|piece| !piece.count.is_zero()) {
             self.pieces += 1;
             if self.pieces.is_multiple_of(256) {
-                self.budget.check()?;
+                self.budget.spend(PIECE * 256)?;
             }
             match attempt(self, &piece) {
                 Err(Obstacle::Halve) if self.pieces < MOST_PIECES => pending.extend(piece.halves()),

@@ -1,20 +1,26 @@
 //! The values of a long range, from a law.
 
+use std::sync::Arc;
+
 use dashu_int::{IBig, UBig};
 use grundy_core::{Basis, Budget, Control, Error, ErrorKind, Result, Span, Work, message};
-use grundy_laws::law::Subject::{Outcomes, Values};
+use grundy_laws::law::Subject::{self, Outcomes, Values};
 use grundy_laws::law::{Argument, Histogram, Law};
 use grundy_laws::proof::count_losses;
 use itertools::Itertools;
 
 use super::{CountRequest, Tally, too_long};
 use crate::OpenGame;
-use crate::law::cache::{LawCache, Route};
+use crate::law::LawRequest;
+use crate::law::cache::{GLANCE, KnownLaw, LawCache};
 use crate::law::point::Point;
+use crate::law::search::LawSearch;
 
 /// A range with more cells than this is worth a look for its law.
 pub(super) const LONG: u64 = 1 << 23;
 const FOR_AUTOMATA: Work = Work::seconds(10);
+/// For a trial that tells whether a longer search is worth its work.
+const TRIAL: Work = Work::millis(200);
 /// If this many heaps at random all differ in value, the range has tens of millions of values.
 const SAMPLE: usize = 1 << 14;
 
@@ -38,20 +44,11 @@ pub(super) fn by_law(
         (_, 1) => &[Values],
         _ => return Ok(None),
     };
-    let last = &Point::of_integers(spans.iter().map(|span| span.last.clone()).collect());
-    let known = match game.without_laws(|game| {
-        LawCache::default().route(game, last, subjects, &budget.or_allow(Work::MAX))
-    })? {
-        Route::Law(known) => known,
-        Route::Hopeless(tried) if budget.time_limit().is_none() => return Err(too_long(&tried)),
-        _ => return Ok(None),
-    };
-    let from =
-        |span: &Span| Span::new(span.first.clone().max(known.law.from.into()), span.last.clone());
-    let covered = spans.iter().map(from).collect_vec();
-    if spans.len() > 1 && covered != spans {
-        return Ok(None);
-    }
+    let found = game.without_laws(|game| {
+        find_law(game, request, subjects, outcomes, &budget.or_allow(Work::MAX))
+    });
+    let Some(known) = found? else { return Ok(None) };
+    let Some(covered) = covered(&known.law, spans) else { return Ok(None) };
     let Some(mut values) = histogram(&known.law, &covered, outcomes, budget)? else {
         return Ok(None);
     };
@@ -62,6 +59,86 @@ pub(super) fn by_law(
         values = tally.finish()?;
     }
     Ok(Some((values, known.basis.clone())))
+}
+
+/// Gives `None` where going through the range is what is left to try.
+fn find_law(
+    game: &mut OpenGame,
+    request: &CountRequest,
+    subjects: &[Subject],
+    outcomes: bool,
+    budget: &Budget,
+) -> Result<Option<Arc<KnownLaw>>> {
+    let spans = &request.spans[..];
+    let last = &Point::of_integers(spans.iter().map(|span| span.last.clone()).collect());
+    let mut cache = LawCache::default();
+    for &subject in subjects {
+        let work = if outcomes && subject == Values { GLANCE / 3 } else { GLANCE };
+        if let Some(known) = cache.look(game, last, &[subject], work, budget)? {
+            return Ok(Some(known));
+        }
+    }
+    cache.gauge(game, budget)?;
+    if cache.is_ordinary(last) {
+        return Ok(None);
+    }
+    let is_unlimited = budget.time_limit().is_none();
+    let is_refused =
+        |cache: &LawCache| request.is_too_large(budget) || is_unlimited && cache.is_hopeless(last);
+    // A refusal should come soon, so then a study is made only where it is likely to end in a count.
+    let is_brief = is_unlimited && is_refused(&cache);
+    let has_lead = subjects.iter().any(|&subject| cache.lead(subject).is_some());
+    let mut promising = Vec::new();
+    for &subject in subjects {
+        let is_promising = match cache.lead(subject) {
+            Some(law) => may_be_counted(law, spans, outcomes, budget)?,
+            None if has_lead || outcomes && subject == Values => false,
+            None => is_provable(game, subject, budget)?,
+        };
+        promising.extend(is_promising.then_some(subject));
+    }
+    // Who loses is the quicker to count.
+    promising.sort_by_key(|&subject| subject == Values);
+    let others = subjects.iter().copied().filter(|_| !is_brief);
+    for subject in promising.into_iter().chain(others) {
+        if let Some(known) = cache.study(game, last, &[subject], budget)? {
+            return Ok(Some(known));
+        }
+    }
+    if !is_refused(&cache) {
+        return Ok(None);
+    }
+    let cause = if has_lead { request.why_every_cell().into() } else { cache.tried() };
+    Err(too_long(&cause).help(message![
+        "count over a shorter range, or give the search for a law longer with ",
+        Control::TimeLimit
+    ]))
+}
+
+/// Whether a short trial finds nothing in the way of counting by `law`.
+fn may_be_counted(law: &Law, spans: &[Span], outcomes: bool, budget: &Budget) -> Result<bool> {
+    let Some(covered) = covered(law, spans) else { return Ok(false) };
+    let trial = budget.allow(TRIAL);
+    match histogram(law, &covered, outcomes, &trial) {
+        Ok(Some(_)) => Ok(true),
+        Ok(None) => budget.check().map(|()| trial.work_left() == Work::ZERO),
+        // If the law stands, the count itself will report this.
+        Err(_) => budget.check().map(|()| true),
+    }
+}
+
+/// Rules that the prover follows often have a law that only a thorough search finds.
+fn is_provable(game: &mut OpenGame, subject: Subject, budget: &Budget) -> Result<bool> {
+    let request = LawRequest { outcomes: subject == Outcomes, ..LawRequest::default() };
+    let search = LawSearch::new(game, &request, &budget.allow(TRIAL));
+    let verdict = search.and_then(|mut search| search.can_be_proved());
+    budget.check().map(|()| verdict.unwrap_or(false))
+}
+
+/// The part of `spans` that `law` speaks of, if what it leaves out is at most a head to tabulate.
+fn covered(law: &Law, spans: &[Span]) -> Option<Vec<Span>> {
+    let from = |span: &Span| Span::new(span.first.clone().max(law.from.into()), span.last.clone());
+    Some(spans.iter().map(from).collect_vec()).filter(|it| spans.len() == 1 || it == spans)
 }
 
 fn histogram(
