@@ -26,6 +26,11 @@ const SOON: Work = Work::seconds(4);
 const PEEK_SHARE: usize = 32;
 /// A shorter peek would prove nothing.
 const LEAST_PEEK: Work = Work::millis(20);
+/// Where no table tells the work ahead, it is guessed from the cells and their moves. The guess is
+/// far too high if play reaches few of the cells, so the peek that it buys has a limit.
+const GUESSED_CELL: Work = Work::nanos(20);
+const GUESSED_MOVE: Work = Work::nanos(1);
+const LONGEST_PEEK: Work = Work::millis(500);
 /// What a position whose moves all lead far down is given, since it may have few descendants.
 const SPARSE_TRY: Work = Work::seconds(25);
 const MOST_SPARSE_MOVES: u32 = 1 << 20;
@@ -333,11 +338,12 @@ impl<T> FarQuestion<'_, '_, T> {
             return (self.compute)(self.game, whole).map(Reached::Computed);
         }
         self.cache.gauge(self.game, budget)?;
-        let estimate = self.cache.work_to(point);
-        if is_slow && estimate < SOON {
-            let peek = estimate / PEEK_SHARE;
+        // A law of outcomes must not take the place of a value that is wanted and is soon computed.
+        let wanted = if subjects[0] == Values { &[Values] } else { subjects };
+        if is_slow && self.cache.work_to(point) < SOON {
+            let peek = (self.work_ahead(budget)? / PEEK_SHARE).min(LONGEST_PEEK);
             if peek >= LEAST_PEEK
-                && let Some(known) = self.cache.look(self.game, point, &[Values], peek, budget)?
+                && let Some(known) = self.cache.look(self.game, point, wanted, peek, budget)?
             {
                 return Ok(Reached::Law(known));
             }
@@ -347,7 +353,7 @@ impl<T> FarQuestion<'_, '_, T> {
             }
         }
         if is_slow && falls_fast(&*self.game.ruleset, self.position, budget)? {
-            if let Some(known) = self.cache.look(self.game, point, &[Values], GLANCE / 8, budget)? {
+            if let Some(known) = self.cache.look(self.game, point, wanted, GLANCE / 8, budget)? {
                 return Ok(Reached::Law(known));
             }
             if let Ok(answer) = self.attempt(SPARSE_TRY, budget)? {
@@ -360,6 +366,25 @@ impl<T> FarQuestion<'_, '_, T> {
             Route::Compute => (self.compute)(self.game, whole).map(Reached::Computed),
             Route::Hopeless(tried) => self.last_try(&tried, whole).map(Reached::Computed),
         }
+    }
+
+    fn work_ahead(&self, budget: &Budget) -> Result<Work> {
+        // The prover knows no other conventions, so there a guess buys no peek.
+        let may_prove = matches!(self.cache.convention, Convention::Normal | Convention::Misere);
+        if self.cache.has_table() || !may_prove {
+            return Ok(self.cache.work_to(self.point));
+        }
+        let (brief, mut moves) = (budget.allow(LEAST_PEEK / 4), 0);
+        // A fault in the rules is for the computing to report.
+        let _ = self.game.ruleset.moves(self.position, &brief, &mut |_| {
+            moves += 1;
+            brief.spend(Work::nanos(100)).map(ControlFlow::Continue)
+        });
+        budget.check()?;
+        // An engine for the rules' shape does not go through the moves.
+        let is_shaped = self.game.uses(Method::ShapeTable, self.cache.convention);
+        let cell = GUESSED_CELL + GUESSED_MOVE * if is_shaped { 0 } else { moves };
+        Ok(cell.times(self.point.cells()))
     }
 
     /// No table tells how much work a sequence takes, so none is given up as hopeless.

@@ -1,11 +1,12 @@
 use std::time::Duration;
 
 use grundy_catalogue::Options;
-use grundy_core::{Basis, Position, Span, Value};
+use grundy_core::{Basis, ErrorKind, Outcome, Position, Span, Value, Work};
 use grundy_laws::law::Periodicity;
 use grundy_laws::proof::saltus::has_saltus;
 use itertools::Itertools;
 
+use super::answers::Need;
 use super::*;
 use crate::Source;
 
@@ -111,6 +112,38 @@ fn a_huge_position_with_few_descendants_is_computed() {
         rules("def moves(n):\n    if n > 0:\n        yield n // 2\n        yield n // 3\n");
     let evaluation = game.evaluate(&Position::int(10_i64.pow(18)), &patient()).unwrap();
     assert_eq!(evaluation.basis, Basis::Computed);
+}
+
+#[test]
+fn a_cheap_law_comes_before_seconds_of_computing_though_no_table_tells_of_them() {
+    let text = "def moves(x, y):\n    for k in (1, 3, 4):\n        if x >= k:\n            \
+                yield x - k, y\n    if y >= 2 and x >= 1:\n        yield x - 1, y - 2\n";
+    let position = Position::from_coordinates([80_000, 80_000]);
+    for (need, value) in [(Need::Outcome, None), (Need::Value, Some(Value::of(2_u8)))] {
+        let budget = Budget::default().allow(Work::MAX);
+        let evaluation = rules(text).evaluate_for(need, &position, &budget).unwrap();
+        assert!(matches!(evaluation.basis, Basis::Proved(_)));
+        assert_eq!(evaluation.value.outcome(), Outcome::Win);
+        assert!(value.is_none_or(|value| value == evaluation.value));
+        assert!(budget.spent() < Work::seconds(1), "{}", budget.spent());
+    }
+}
+
+#[test]
+fn a_huge_count_with_no_lead_to_a_law_is_refused_after_a_glance() {
+    let mut game = rules(include_str!("../../../../examples/consecutive_parts.py"));
+    let budget = Budget::default().allow(Work::MAX);
+    let error = count(&mut game, &CountRequest::parse("1..1e15").unwrap(), &budget).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Time);
+    assert!(budget.spent() < Work::millis(2500), "{}", budget.spent());
+}
+
+#[test]
+fn a_huge_count_follows_a_lead_that_can_be_counted() {
+    let mut game = rules(include_str!("../../../../examples/no_repeats.py"));
+    let request = CountRequest::parse("0..1e15").unwrap();
+    let count = count(&mut game, &request, &Budget::default()).unwrap();
+    assert!(count.losing.is_one() && count.basis.is_conjectured());
 }
 
 #[test]
