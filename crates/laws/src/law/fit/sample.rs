@@ -163,7 +163,10 @@ impl Sample {
     /// The same points from the nearest. Integers are early in the first `1 / ratio` of every axis.
     pub fn ordered(&self, ratio: usize) -> Self {
         if self.has_sequences() {
-            return self.clone();
+            // The search keeps all the nearest, so a case of small items is not lost in a large table.
+            let items = |index| self.sequences(index).iter().flatten();
+            let key = |&index: &usize| (items(index).max(), items(index).count());
+            return self.picked((0..self.len()).sorted_by_cached_key(key));
         }
         if self.is_run() {
             return Self { early: self.len() / ratio, ..self.clone() };
@@ -185,5 +188,20 @@ impl Sample {
             _ => (leader, if value == leader { lead + 1 } else { lead - 1 }),
         };
         self.values[self.early..].iter().fold((0, 0), vote).0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sequences_of_small_items_are_the_nearest_however_long() {
+        let mut examples = Examples::new(Subject::Values, vec![Kind::Sequence]);
+        let rows = [vec![9], vec![1, 2, 1], vec![2, 1], vec![1; 12]];
+        (0..).zip(rows).for_each(|(label, row)| examples.push(&[Argument::Items(row)], label));
+        let ordered = examples.sample.ordered(8);
+        assert_eq!(ordered.values, [3, 2, 1, 0]);
+        assert_eq!((ordered.sequences(0), ordered.early), (&[vec![1; 12]][..], 0));
     }
 }
