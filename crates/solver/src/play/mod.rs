@@ -1,5 +1,6 @@
 //! A game against the engine, which the terminal and the page share.
 
+mod copy;
 #[cfg(feature = "fronts")]
 mod grid;
 mod heap;
@@ -32,8 +33,8 @@ use super::{Answer, Component, MoveLimit, OpenGame, SumMove, TypedSum};
 pub struct Match {
     sum: TypedSum,
     convention: Convention,
-    /// The components before each move so far.
-    history: Vec<Vec<Component>>,
+    /// The components before each move so far, and the one that it was made in.
+    history: Vec<(Vec<Component>, usize)>,
 }
 
 /// The first moves of a component.
@@ -105,14 +106,14 @@ impl Match {
         if parts.is_empty() && matches!(self.sum.games[game].shape, Shape::Heap(_)) {
             parts.push(Position::int(0));
         }
-        self.history.push(self.sum.components.clone());
+        self.history.push((self.sum.components.clone(), chosen.component));
         let parts = parts.into_iter().map(|position| Component { game, position });
         self.sum.components.splice(chosen.component..=chosen.component, parts);
     }
 
     /// Takes back the last move, if there is one.
     pub fn undo(&mut self) {
-        if let Some(before) = self.history.pop() {
+        if let Some((before, _)) = self.history.pop() {
             self.sum.components = before;
         }
     }

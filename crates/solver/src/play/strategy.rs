@@ -26,6 +26,9 @@ impl Match {
         if self.ending(budget)?.is_some() {
             return Err(Error::input("the game is over"));
         }
+        if let Some(advice) = self.winning_copy(budget)? {
+            return Ok(advice);
+        }
         let answer = self.solve(MoveLimit::First(1), budget)?;
         let chosen = match (answer.moves.into_iter().next(), answer.outcome) {
             (Some(winning), _) => winning,

@@ -229,3 +229,34 @@ fn a_board_tells_the_cells_of_a_move() {
     let cells = Grid::cells_of(ruleset, position, &all_moves(&game)[0].chosen);
     assert_eq!(cells, [vec![[0, 1]], vec![[0, 1], [0, 2], [1, 1]]]);
 }
+
+#[test]
+fn a_move_in_one_of_two_boards_too_large_to_solve_is_copied_in_the_other() {
+    let (mut game, mut random) =
+        (open("cram 7x9 9x7", Convention::Normal), fastrand::Rng::with_seed(2));
+    let budget = Budget::default().allow(grundy_core::Work::seconds(5));
+    for _ in 0..3 {
+        game.play(&random.choice(all_moves(&game)).unwrap());
+        let advice = game.advise(&budget).unwrap();
+        assert_eq!(advice.outcome, Outcome::Win);
+        game.play(&advice.chosen);
+    }
+}
+
+#[test]
+fn a_copy_is_advised_exactly_where_it_wins() {
+    for (line, wins) in [("cram 2x3 3x2 2x2", true), ("cram 2x3 3x2 1x2", false)] {
+        let mut game = open(line, Convention::Normal);
+        for chosen in all_moves(&game).iter().filter(|chosen| chosen.component < 2) {
+            game.play(chosen);
+            let copy = game.winning_copy(&Budget::default()).unwrap();
+            assert_eq!(copy.is_some(), wins, "{line}");
+            if let Some(copy) = copy {
+                game.play(&copy.chosen);
+                assert!(!mover_wins(&mut game), "{line}");
+                game.undo();
+            }
+            game.undo();
+        }
+    }
+}
