@@ -5,6 +5,7 @@ use grundy_engines::search::{Batch, Options, Searchable};
 
 use super::images::{Images, SQUARE};
 use super::lanes::{LANES, Lanes};
+use super::rim;
 use crate::boards::engine::Arena;
 
 /// A part has at least four cells.
@@ -149,26 +150,13 @@ impl Compact {
         (placed ^ turned | fixed & ONE).zeros()
     }
 
-    /// The cells at which a domino, reaching `along`, may have neighbours that are not joined round
-    /// its rim. It only orders the moves, so rows may run into each other.
+    /// It only orders the moves, so rows may run into each other.
     #[inline(always)]
     fn may_split(cells: u64, along: usize, across: usize) -> u64 {
-        let at = |steps_along: isize, steps_across: isize| match steps_along * along as isize
-            + steps_across * across as isize
-        {
-            offset @ 0.. => cells.unbounded_shr(offset as u32),
-            offset => cells.unbounded_shl(-offset as u32),
-        };
-        // Each neighbour that is not joined to the one before it, clockwise, starts an arc.
-        let arc_starts = [
-            at(0, -1) & !(at(-1, 0) & at(-1, -1)),
-            at(1, -1) & !at(0, -1),
-            at(2, 0) & !(at(1, -1) & at(2, -1)),
-            at(1, 1) & !(at(2, 0) & at(2, 1)),
-            at(0, 1) & !at(1, 1),
-            at(-1, 0) & !(at(0, 1) & at(-1, 1)),
-        ];
-        arc_starts.into_iter().fold((0, 0), |(one, two), start| (one | start, two | one & start)).1
+        rim::may_split(along, across, |offset| match offset {
+            0.. => cells.unbounded_shr(offset as u32),
+            _ => cells.unbounded_shl(-offset as u32),
+        })
     }
 }
 

@@ -3,6 +3,7 @@
 use grundy_core::{Budget, Result};
 use grundy_engines::search::{Options, Searchable};
 
+use super::rim;
 use crate::boards::bits::{Bits, Parts};
 use crate::boards::engine::Arena;
 
@@ -160,29 +161,13 @@ impl<const W: usize> Lattice<W> {
     }
 }
 
-/// The cells at which a domino, reaching `along`, has neighbours that are not joined round its rim.
-/// No other domino can split a connected set.
 #[inline]
 fn may_split<const W: usize>(cells: Bits<W>, along: usize, across: usize) -> Bits<W> {
-    // The cells that have a cell at this many steps along and across.
-    let at = |steps_along: isize, steps_across: isize| match steps_along * along as isize
-        + steps_across * across as isize
-    {
-        offset if offset.unsigned_abs() >= Bits::<W>::CAPACITY => Bits::EMPTY,
-        offset @ 0.. => cells >> offset.unsigned_abs(),
-        offset => cells << offset.unsigned_abs(),
-    };
-    // Each neighbour that is not joined to the one before it, clockwise, starts an arc.
-    let arc_starts = [
-        at(0, -1) & !(at(-1, 0) & at(-1, -1)),
-        at(1, -1) & !at(0, -1),
-        at(2, 0) & !(at(1, -1) & at(2, -1)),
-        at(1, 1) & !(at(2, 0) & at(2, 1)),
-        at(0, 1) & !at(1, 1),
-        at(-1, 0) & !(at(0, 1) & at(-1, 1)),
-    ];
-    let count = |(one, two): (Bits<W>, Bits<W>), start: Bits<W>| (one | start, two | one & start);
-    arc_starts.into_iter().fold((Bits::EMPTY, Bits::EMPTY), count).1
+    rim::may_split(along, across, |offset| match offset {
+        _ if offset.unsigned_abs() >= Bits::<W>::CAPACITY => Bits::EMPTY,
+        0.. => cells >> offset.unsigned_abs(),
+        _ => cells << offset.unsigned_abs(),
+    })
 }
 
 /// The lesser of a part and its half turn, both shifted down to bit 0.

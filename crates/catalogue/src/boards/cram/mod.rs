@@ -5,6 +5,7 @@ mod compact;
 mod images;
 mod lanes;
 mod lattice;
+mod rim;
 #[cfg(test)]
 mod tests;
 
