@@ -82,6 +82,7 @@ impl Plot {
     pub fn save(&self, basis: &Basis) -> Result<()> {
         let doubt = if matches!(basis, Basis::Conjectured(_)) { " (conjectured)" } else { "" };
         let write = || -> Drawn {
+            #[cfg_attr(not(unix), expect(unused_mut))]
             let mut builder = tempfile::Builder::new();
             #[cfg(unix)]
             builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
