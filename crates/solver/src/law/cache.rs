@@ -216,7 +216,10 @@ impl LawCache {
                 break;
             }
         }
-        self.side = self.side.max(report.checked_to.map_or(0, |last| last.unsigned_abs() + 1));
+        // A peek's table is too small to stand for all the work that the engine has done.
+        if work >= GLANCE || self.has_table() {
+            self.side = self.side.max(report.checked_to.map_or(0, |last| last.unsigned_abs() + 1));
+        }
         self.searches.push((subject, work));
         let (basis, checked_to) = (report.basis(), report.checked_to.unwrap_or(0));
         match report.law_for_answers() {
