@@ -10,11 +10,13 @@ use crate::heap::octal::{OctalRule, plain};
 /// The method handles values below this.
 pub const VALUE_LIMIT: usize = 1 << 16;
 /// Splits that are visited one by one, for each value below the bound.
-const SAMPLES_PER_VALUE: usize = 6;
+const SAMPLES_PER_VALUE: usize = 2;
 /// Neighbouring splits in a sample.
 const SAMPLE_RUN: usize = 32;
 /// Splits that the kernel scans before its slots are refilled.
 const STRETCH: usize = 2048;
+/// Values whose flags are read at once.
+const CHUNK: usize = u64::BITS as usize;
 
 /// The first heaps of a table in reverse, so that both parts of a split run forwards in memory.
 pub(super) struct Mirror {
@@ -65,6 +67,7 @@ impl Known<'_> {
     /// The mex over the moves of `heap` that leave only heaps of the table.
     pub fn mex(&self, heap: usize, scratch: &mut Scratch) -> u32 {
         let bound = self.values.bound();
+        scratch.missing[..CHUNK].fill(0);
         scratch.missing[..bound].fill(1);
         scratch.missing[0] = u8::from(!plain::takes_whole(self.rule, heap));
         for left in self.rule.one.iter().map(|&take| heap.saturating_sub(take as usize)) {
@@ -77,7 +80,7 @@ impl Known<'_> {
             #[inline(always)]
             || {
                 self.sample(scratch);
-                self.search(&scratch.missing[..bound], &scratch.stretches) as u32
+                self.search(&scratch.missing[..bound.max(CHUNK)], &scratch.stretches) as u32
             },
         )
     }
@@ -109,19 +112,23 @@ impl Known<'_> {
         )
     }
 
-    /// Strikes out the values of a few splits from every stretch, which leaves few missing.
+    /// Strikes out the values of a few splits, spread evenly, which leaves few missing.
     #[inline(always)]
     fn sample(&self, Scratch { missing, stretches }: &mut Scratch) {
-        let wanted = SAMPLES_PER_VALUE * self.values.bound() / SAMPLE_RUN;
-        let runs = wanted.div_ceil(stretches.len().max(1)).min(STRETCH / SAMPLE_RUN);
-        let mut options = [[0_u16; SAMPLE_RUN]; STRETCH / SAMPLE_RUN];
+        let splits: usize = stretches.iter().map(|stretch| stretch.len).sum();
+        let runs = (SAMPLES_PER_VALUE * self.values.bound()).div_ceil(SAMPLE_RUN);
+        // An odd gap keeps the runs out of step with any pattern of even length.
+        let gap = (splits / runs).max(SAMPLE_RUN) | 1;
+        let mut strike = |options: &[[u16; SAMPLE_RUN]]| {
+            for run in options {
+                run.iter().for_each(|&option| missing[usize::from(option)] = 0);
+            }
+        };
+        // Runs are gathered before any is struck out, so that their cache misses overlap.
+        let (mut options, mut filled, mut at) = ([[0; SAMPLE_RUN]; 64], 0, 0);
         for &stretch in stretches.iter() {
             let (large, small) = self.rows(stretch);
-            let mut filled = 0;
-            for at in (0..stretch.len.saturating_sub(SAMPLE_RUN - 1))
-                .step_by(STRETCH / runs.max(1))
-                .take(runs)
-            {
+            while at + SAMPLE_RUN <= stretch.len {
                 let run = at..at + SAMPLE_RUN;
                 let (a, b, c, d) = (
                     &large[0][run.clone()],
@@ -132,45 +139,38 @@ impl Known<'_> {
                 for (i, option) in options[filled].iter_mut().enumerate() {
                     *option = u16::from(a[i] ^ b[i]) | u16::from(c[i] ^ d[i]) << 8;
                 }
-                filled += 1;
+                (filled, at) = (filled + 1, at + gap);
+                if filled == options.len() {
+                    strike(&options);
+                    filled = 0;
+                }
             }
-            for run in &options[..filled] {
-                run.iter().for_each(|&option| missing[usize::from(option)] = 0);
-            }
+            at = at.saturating_sub(stretch.len);
         }
+        strike(&options[..filled]);
     }
 
     /// Goes round and round the stretches, watching for the eight least values still missing. The
     /// first to stay unseen for a whole lap is the mex.
     #[inline(always)]
     fn search(&self, missing: &[u8], stretches: &[Stretch]) -> usize {
-        let mut watch = Watch::new(missing.len());
-        // Each slot's value, and the step at which its lap is over.
-        let mut slots = [(0, 0); SLOTS];
-        let (mut vacant, mut from, mut step) = (u8::MAX, 0, 0);
-        let mut least = (0, 0);
-        let mut lap = stretches.iter().cycle();
+        let mut watch = Watch::new(self.values.bound());
+        let mut waiting = Missing { bytes: missing, end: 0, bits: 0 };
+        // Each slot's value, above the step at which it came.
+        let mut slots = [0_u64; SLOTS];
+        let (mut vacant, mut step, mut lap) = (u8::MAX, 0, stretches.iter().cycle());
         loop {
-            if vacant != 0 {
-                while vacant != 0 {
-                    let slot = vacant.trailing_zeros() as usize;
-                    vacant &= vacant - 1;
-                    if step > 0 {
-                        watch.toggle(slot, slots[slot].0);
-                    }
-                    let value = next_missing(missing, from);
-                    if value < missing.len() {
-                        watch.toggle(slot, value);
-                    }
-                    (slots[slot], from) = ((value, step + stretches.len()), value + 1);
-                }
-                least = slots.into_iter().min_by_key(|&(value, _)| value).unwrap_or(least);
+            watch.clear(vacant);
+            while vacant != 0 {
+                let slot = vacant.trailing_zeros() as usize;
+                vacant &= vacant - 1;
+                let value = waiting.next().inspect(|&value| watch.put(slot, value));
+                slots[slot] = (value.unwrap_or(self.values.bound()) as u64) << 32 | step as u64;
             }
-            let (value, lap_end) = least;
-            let Some(&stretch) = lap.next().filter(|_| step < lap_end && value < missing.len())
-            else {
-                return value;
-            };
+            let least = slots.into_iter().fold(u64::MAX, u64::min);
+            let (value, since) = ((least >> 32) as usize, least as u32 as usize);
+            let goes_on = step < since + stretches.len() && value < self.values.bound();
+            let Some(&stretch) = lap.next().filter(|_| goes_on) else { return value };
             let (large, small) = self.rows(stretch);
             vacant = watch.sighted(self.cpu, large, small);
             step += 1;
@@ -178,14 +178,31 @@ impl Known<'_> {
     }
 }
 
-/// The least missing value from `from` on. Every value past the end is missing.
-#[inline(always)]
-fn next_missing(missing: &[u8], mut from: usize) -> usize {
-    while let Some(&flags) = missing.get(from..).and_then(<[u8]>::first_chunk) {
-        match u128::from_le_bytes(flags) {
-            0 => from += 16,
-            flags => return from + flags.trailing_zeros() as usize / 8,
+/// The places of the bytes that are 1, in order. The others are 0.
+struct Missing<'a> {
+    /// A whole number of [`CHUNK`]s.
+    bytes: &'a [u8],
+    /// The end of the chunk that `bits` is left of.
+    end: usize,
+    bits: u64,
+}
+
+impl Iterator for Missing<'_> {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        while self.bits == 0 {
+            let chunk: &[u8; CHUNK] = self.bytes[self.end..].first_chunk()?;
+            // The product gathers the low bits of eight bytes in its top byte.
+            let gather =
+                |&eight| u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+            self.bits =
+                chunk.as_chunks().0.iter().rfold(0, |bits, eight| bits << 8 | gather(eight));
+            self.end += CHUNK;
         }
+        let place = self.end - CHUNK + self.bits.trailing_zeros() as usize;
+        self.bits &= self.bits - 1;
+        Some(place)
     }
-    (from..missing.len()).find(|&value| missing[value] != 0).unwrap_or(from.max(missing.len()))
 }

@@ -23,11 +23,16 @@ impl Watch {
         Self { tables: [[0; 16]; 4], nibbles: (bound.ilog2().div_ceil(4) as usize).max(2) }
     }
 
-    /// Puts `value` into an empty slot, or takes it out again.
     #[inline(always)]
-    pub fn toggle(&mut self, slot: usize, value: usize) {
+    pub fn clear(&mut self, slots: u8) {
+        self.tables.as_flattened_mut().iter_mut().for_each(|entry| *entry &= !slots);
+    }
+
+    /// Puts `value` into an empty slot.
+    #[inline(always)]
+    pub fn put(&mut self, slot: usize, value: usize) {
         for (nibble, table) in self.tables.iter_mut().enumerate() {
-            table[(value >> (4 * nibble)) % 16] ^= 1 << slot;
+            table[(value >> (4 * nibble)) % 16] |= 1 << slot;
         }
     }
 
