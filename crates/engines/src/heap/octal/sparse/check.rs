@@ -24,11 +24,18 @@ const OPEN_GROUPS: usize = 32;
 /// The witnesses of one value, roughly in the order in which they were found.
 struct Witnesses {
     groups: Vec<Group>,
+    /// The heaps of a block that a new witness has lately served, on average, in 64ths.
+    usual_service: u32,
     lease: Lease,
 }
 
 impl Witnesses {
-    fn add(&mut self, new: Group) -> Result<()> {
+    /// Keeps a witness that served so many `heaps` of a block, unless that is below the average.
+    fn offer(&mut self, new: Group, heaps: u32) -> Result<()> {
+        self.usual_service = (7 * self.usual_service + 64 * heaps) / 8;
+        if 64 * heaps < self.usual_service {
+            return Ok(());
+        }
         if self.groups.iter_mut().rev().take(OPEN_GROUPS).any(|group| group.absorb(&new)) {
             return Ok(());
         }
@@ -78,7 +85,13 @@ pub(super) struct Checker {
 
 impl Checker {
     pub fn new(values: &Values, plan: Plan, budget: &Budget) -> Result<Self> {
-        let none = |_| Mutex::new(Witnesses { groups: Vec::new(), lease: budget.empty_lease() });
+        let none = |_| {
+            Mutex::new(Witnesses {
+                groups: Vec::new(),
+                usual_service: 0,
+                lease: budget.empty_lease(),
+            })
+        };
         let bitmaps = Bitmaps::new(values, plan.witness_reach, plan.batch + 8, budget)?;
         Ok(Self { bitmaps, batch: plan.batch, witnesses: (0..values.bound()).map(none).collect() })
     }
@@ -92,10 +105,13 @@ impl Checker {
     /// records the refutation.
     #[inline(always)]
     pub fn check(&self, claim: &Claim<'_>, values: Range<u32>) -> Result<()> {
-        for start in (claim.heaps.start / 8 * 8..claim.heaps.end).step_by(BLOCK) {
-            let mut above = heaps_of_block(start, &claim.heaps);
-            for value in 0..values.end {
-                self.bitmaps.clear_own(value, start, &mut above);
+        // Each block, with its heaps whose guess is above the value.
+        let starts = (claim.heaps.start / 8 * 8..claim.heaps.end).step_by(BLOCK);
+        let mut blocks: Vec<_> =
+            starts.map(|start| (start, heaps_of_block(start, &claim.heaps))).collect();
+        for value in 0..values.end {
+            for &mut (start, ref mut above) in &mut blocks {
+                self.bitmaps.clear_own(value, start, above);
                 if value < values.start {
                     continue;
                 }
@@ -103,7 +119,7 @@ impl Checker {
                     |parity: usize| u64::from(!claim.division.is_common(value, parity)) << parity;
                 let rare = u64::MAX / 3 * (rare_at(0) | rare_at(1));
                 if rare != 0 {
-                    let mut open = above;
+                    let mut open = *above;
                     open.iter_mut().for_each(|word| *word &= rare);
                     self.check_block(claim, value, start, open)?;
                 }
@@ -129,9 +145,7 @@ impl Checker {
             if key > claim.refutation.0.load(Relaxed) {
                 break;
             }
-            let Some(witness) =
-                witness::find(claim.work.rule, claim.values, heap, value, claim.work.budget)?
-            else {
+            let Some(witness) = witness::find(claim.work, claim.values, heap, value)? else {
                 claim.refutation.0.fetch_min(key, Relaxed);
                 break;
             };
@@ -139,8 +153,10 @@ impl Checker {
             if 2 * witness.distance < claim.heaps.start
                 && let Some(group) = self.bitmaps.group(value, witness)
             {
-                self.bitmaps.sieve(claim.work.cpu, &[group], start, &mut open);
-                witnesses.add(group)?;
+                let mut unserved = Bits::default().map(|word| !word);
+                self.bitmaps.sieve(claim.work.cpu, &[group], start, &mut unserved);
+                open.iter_mut().zip(unserved).for_each(|(open, unserved)| *open &= unserved);
+                witnesses.offer(group, unserved.iter().map(|word| word.count_zeros()).sum())?;
             }
         }
         Ok(())

@@ -13,6 +13,9 @@ use crate::heap::octal::values::Values;
 
 /// Heaps to which a step of at least this distance is applied at once.
 const LANES: usize = 8;
+/// From so many tiny steps on, a look-up for all is quicker than each on its own, though every heap
+/// then waits for the one before.
+const MANY_TINY_STEPS: usize = 4;
 /// Steps of at least this distance land before any batch that is no longer, so all threads can
 /// share them.
 pub(super) const FAR: usize = 12 * TILE;
@@ -30,6 +33,8 @@ pub(super) struct Guesser {
     near: Steps,
     far: Steps,
     far_count: usize,
+    /// For each number, what the tiny steps to a heap with it give the next heaps, on the first page.
+    tiny_options: Vec<[u32; LANES]>,
     /// Moves that the window cannot serve, with the xor of values rather than of numbers.
     loose: Vec<Step>,
     rare_heaps: usize,
@@ -48,18 +53,25 @@ pub(super) fn page_count(bound: usize) -> usize {
 
 impl Guesser {
     pub fn new(rule: &OctalRule, values: &Values, plan: Plan, budget: &Budget) -> Result<Self> {
-        let (division, len, pages) = (plan.division, values.len(), page_count(values.bound()));
+        let (division, len) = (plan.division, values.len());
+        // Pages that no recent heap is on are left out, and so are the steps that would read them.
+        let recent = len.saturating_sub(plan.reach)..len;
+        let numbers = recent.clone().map(|heap| number_of(division, values, heap));
+        let largest = numbers.filter(|&number| number != NO_NUMBER).max().unwrap_or(0);
+        let pages = largest as usize / PAGE + 1;
+        let number_count = (values.bound() / 2).min(pages * PAGE);
         let window = Window::new(pages, plan.reach, 2 * plan.batch, len, budget)?;
         let common_value = |number| [0, 1].map(|parity| division.common_value(number, parity));
         let mut guesser = Self {
             division,
             longest_batch: plan.batch,
-            common_values: (0..values.bound() as u32 / 2).map(common_value).collect(),
+            common_values: (0..number_count as u32).map(common_value).collect(),
             tiny: Vec::new(),
             short: Vec::new(),
             near: window.no_steps(),
             far: window.no_steps(),
             far_count: 0,
+            tiny_options: vec![[0; LANES]; number_count.max(PAGE)],
             loose: Vec::new(),
             window,
             rare_heaps: 0,
@@ -78,7 +90,7 @@ impl Guesser {
                 (first..).zip(run).filter(|&(heap, &value)| !division.is_common(value, heap));
             rare.try_for_each(|(heap, &value)| guesser.add_rare_heap(rule, heap, value))
         })?;
-        for heap in len.saturating_sub(plan.reach)..len {
+        for heap in recent {
             guesser.window.record(heap, &[number_of(division, values, heap)]);
         }
         Ok(guesser)
@@ -119,7 +131,12 @@ impl Guesser {
             _ if loose || distance > self.window.reach() => {
                 self.lease.push(&mut self.loose, Step { distance, xor: value })
             }
-            ..LANES => self.lease.push(&mut self.tiny, step),
+            ..LANES => {
+                for (number, options) in (0..).zip(&mut self.tiny_options) {
+                    options[distance - 1] |= bit_on_page(number ^ step.xor, 0);
+                }
+                self.lease.push(&mut self.tiny, step)
+            }
             LANES..TILE => self.lease.push(&mut self.short, step),
             TILE..FAR => self.window.add_step(&mut self.near, step, &mut self.lease),
             FAR.. => {
@@ -149,7 +166,7 @@ impl Guesser {
     }
 
     /// Guesses `heaps`, which follow the table, into `guesses`. Stops before a heap that has every
-    /// common value below the bound as an option. `far_options` may give the result of
+    /// numbered value as an option. `far_options` may give the result of
     /// [`Self::far_options`] for the tile with that index, and says for how many pages.
     #[inline(always)]
     pub fn guess(
@@ -164,7 +181,7 @@ impl Guesser {
         numbers.extend(
             (heaps.start - TILE..heaps.start).map(|heap| number_of(self.division, values, heap)),
         );
-        let mut options = vec![[0; TILE]; page_count(2 * self.common_values.len())];
+        let mut options = vec![[0; TILE]; self.common_values.len().div_ceil(PAGE)];
         let mut pages_used = 0;
         for (index, start) in heaps.clone().step_by(TILE).enumerate() {
             options.fill([0; TILE]);
@@ -196,8 +213,10 @@ impl Guesser {
             {
                 let value = values.get(heap - step.distance) ^ step.xor;
                 let number = self.division.number(value) as usize;
-                options[number / PAGE][heap - start] |=
-                    u32::from(self.division.is_common(value, heap)) << (number % PAGE);
+                if let Some(options) = options.get_mut(number / PAGE) {
+                    options[heap - start] |=
+                        u32::from(self.division.is_common(value, heap)) << (number % PAGE);
+                }
             }
         }
     }
@@ -219,7 +238,8 @@ impl Guesser {
             }
             self.window.options(&self.near, page, start, &mut options[page]);
             guessed = match page {
-                // The same call, but compiled for exactly one page.
+                0 if self.tiny.len() >= MANY_TINY_STEPS => self.hand_on(&options[0], numbers),
+                // The same call as the next, but compiled for exactly one page.
                 0 => self.guess_within(&mut options[..1], numbers, 0),
                 _ => self.guess_within(&mut options[..=page], numbers, guessed),
             };
@@ -228,6 +248,45 @@ impl Guesser {
             }
         }
         (guessed, options.len())
+    }
+
+    /// What the short steps give the heaps from `run` on, on one page.
+    #[inline(always)]
+    fn short_options(&self, numbers: &[u32; 2 * TILE], run: usize, page: usize) -> [u32; LANES] {
+        let mut sum = [0; LANES];
+        for step in &self.short {
+            let left = &numbers[TILE + run - step.distance..][..LANES];
+            for lane in 0..LANES {
+                sum[lane] |= bit_on_page(left[lane] ^ step.xor, page);
+            }
+        }
+        sum
+    }
+
+    /// As [`Self::guess_within`] for the first page, but each heap hands the options of all tiny
+    /// steps on to the next heaps at once.
+    #[inline(always)]
+    fn hand_on(&self, options: &Tile, numbers: &mut [u32; 2 * TILE]) -> usize {
+        let next = |handed: [u32; LANES], own: &[u32; LANES]| -> [u32; LANES] {
+            std::array::from_fn(|lane| handed.get(lane + 1).map_or(0, |handed| handed | own[lane]))
+        };
+        let mut handed = numbers[TILE - LANES..TILE].iter().fold([0; LANES], |handed, &number| {
+            next(handed, self.tiny_options.get(number as usize).unwrap_or(&[0; LANES]))
+        });
+        let (tiny_options, limit) =
+            (&self.tiny_options[..PAGE], self.common_values.len().min(PAGE));
+        for run in (0..TILE).step_by(LANES) {
+            let short = self.short_options(numbers, run, 0);
+            for lane in 0..LANES {
+                let number = (options[run + lane] | short[lane] | handed[0]).trailing_ones();
+                if number as usize >= limit {
+                    return run + lane;
+                }
+                numbers[TILE + run + lane] = number;
+                handed = next(handed, &tiny_options[number as usize]);
+            }
+        }
+        TILE
     }
 
     /// Guesses the heaps of a tile from `from` on, up to the first that fills all of `options`.
@@ -241,13 +300,7 @@ impl Guesser {
         let pages = options.len();
         for run in (from / LANES..TILE / LANES).map(|run| run * LANES) {
             for (page, options) in options.iter_mut().enumerate() {
-                let mut sum = [0; LANES];
-                for step in &self.short {
-                    let left = &numbers[TILE + run - step.distance..][..LANES];
-                    for lane in 0..LANES {
-                        sum[lane] |= bit_on_page(left[lane] ^ step.xor, page);
-                    }
-                }
+                let sum = self.short_options(numbers, run, page);
                 for lane in 0..LANES {
                     options[run + lane] |= sum[lane];
                 }

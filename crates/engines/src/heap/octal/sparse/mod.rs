@@ -97,8 +97,8 @@ impl Sparse {
         self.guesser.rare_heaps()
     }
 
-    /// Extends the table. Stops short at a heap that has every common value below the bound as an
-    /// option, which needs another method. After an error, `self` is of no more use.
+    /// Extends the table. Stops short at a heap whose value may be past the pages of the recent
+    /// heaps, which needs another method. After an error, `self` is of no more use.
     pub fn extend(&mut self, work: Order<'_>, values: &mut Values) -> Result<()> {
         let mut checked = values.len();
         let pipeline =

@@ -16,7 +16,7 @@ use crate::heap::octal::pool::Rounds;
 use crate::heap::octal::values::Values;
 
 /// Values that one task checks.
-const TASK_VALUES: usize = 8;
+const TASK_VALUES: usize = 16;
 /// The least [`Guesser::far_work`] that is worth a round of its own.
 const SHARED_FAR_WORK: usize = 1000;
 

@@ -79,14 +79,18 @@ impl Window {
     pub fn add_step(&self, steps: &mut Steps, step: Step, lease: &mut Lease) -> Result<()> {
         let gray_rank = |code: u32| (0..PAGE.ilog2()).fold(0, |rank, shift| rank ^ code >> shift);
         let permutation = step.xor % PAGE as u32;
+        let pages = steps.0.len();
         for (page, classes) in steps.0.iter_mut().enumerate() {
+            let source = page ^ (step.xor as usize / PAGE);
+            if source >= pages {
+                continue;
+            }
             let place = classes
                 .partition_point(|class| gray_rank(class.permutation) < gray_rank(permutation));
             if classes.get(place).is_none_or(|class| class.permutation != permutation) {
                 classes.insert(place, Class { permutation, offsets: Vec::new() });
             }
-            let offset =
-                (page ^ (step.xor as usize / PAGE)) * self.stride + self.reach - step.distance;
+            let offset = source * self.stride + self.reach - step.distance;
             lease.push(&mut classes[place].offsets, offset as u32)?;
         }
         Ok(())

@@ -2,15 +2,16 @@
 
 use std::ops::Range;
 
-use grundy_core::{Budget, Result};
+use grundy_core::Result;
 
-use crate::heap::octal::OctalRule;
+use crate::cpu::Cpu;
+#[cfg(target_arch = "x86_64")]
+use crate::cpu::Level;
+use crate::heap::octal::order::Order;
 use crate::heap::octal::values::Values;
 
-/// Splits compared at once.
-const LANES: usize = 64;
 /// Parts of one kind of split that are tried before the next kind has its turn.
-const TURN: usize = 16 * LANES;
+const TURN: usize = 2048;
 
 /// A move from heap n to the value g(n - `distance`) ^ `xor`. It leaves one heap, or splits off a
 /// part whose value is `xor`. Every heap over twice the distance has it.
@@ -23,11 +24,10 @@ pub(super) struct Witness {
 /// Finds a move from `heap` to `value` that leaves something, or shows that there is none.
 #[inline(always)]
 pub(super) fn find(
-    rule: &OctalRule,
+    Order { rule, cpu, budget, .. }: Order<'_>,
     values: &Values,
     heap: usize,
     value: u32,
-    budget: &Budget,
 ) -> Result<Option<Witness>> {
     let mut takes = rule.one.iter().map(|&take| take as usize);
     if let Some(distance) = takes.find(|&take| take < heap && values.get(heap - take) == value) {
@@ -38,7 +38,9 @@ pub(super) fn find(
         for split in rule.splits() {
             meter.tick()?;
             let parts = first..(first + TURN).min(split.half(heap) + 1);
-            if let Some(part) = first_part(values, split.rest(heap), parts, value) {
+            if !parts.is_empty()
+                && let Some(part) = first_part(cpu, values, split.rest(heap), parts, value)
+            {
                 return Ok(Some(Witness { distance: part + split.take, xor: values.get(part) }));
             }
         }
@@ -48,23 +50,78 @@ pub(super) fn find(
 
 /// The first of `parts` for which g(part) ^ g(`rest` - part) is `value`.
 #[inline(always)]
-fn first_part(values: &Values, rest: usize, mut parts: Range<usize>, value: u32) -> Option<usize> {
-    while parts.len() >= LANES {
-        let mut differences = [0; LANES];
-        for (plane, wanted) in values.planes().iter().zip(value.to_le_bytes()) {
-            let (small, large) =
-                (&plane[parts.start..][..LANES], &plane[rest + 1 - parts.start - LANES..][..LANES]);
-            for lane in 0..LANES {
-                differences[lane] |= small[lane] ^ large[LANES - 1 - lane] ^ wanted;
+fn first_part(
+    cpu: Cpu,
+    values: &Values,
+    rest: usize,
+    mut parts: Range<usize>,
+    value: u32,
+) -> Option<usize> {
+    let [low, high, ..] = value.to_le_bytes();
+    parts.start = match (cpu.level(), values.planes()) {
+        // SAFETY: a `Cpu` of these levels proves that the processor has AVX2.
+        #[cfg(target_arch = "x86_64")]
+        (Level::Avx2 | Level::Avx512, [lows]) => unsafe {
+            x86::skip([(lows, low)], rest, parts.clone())
+        },
+        // SAFETY: as above.
+        #[cfg(target_arch = "x86_64")]
+        (Level::Avx2 | Level::Avx512, [lows, highs]) => unsafe {
+            x86::skip([(lows, low), (highs, high)], rest, parts.clone())
+        },
+        _ => parts.start,
+    };
+    parts.find(|&part| values.get(part) ^ values.get(rest - part) == value)
+}
+
+#[cfg(target_arch = "x86_64")]
+mod x86 {
+    use std::arch::x86_64::*;
+    use std::ops::Range;
+
+    use bytemuck::cast;
+
+    /// Splits compared at once.
+    const LANES: usize = 64;
+
+    /// The first of `parts` whose split gives each plane its byte, or else the first that is too
+    /// near the end to be compared.
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    pub fn skip<const PLANES: usize>(
+        planes: [(&[u8], u8); PLANES],
+        rest: usize,
+        parts: Range<usize>,
+    ) -> usize {
+        let backwards: __m256i = cast::<[u8; 32], _>(std::array::from_fn(|at| 15 - at as u8 % 16));
+        let reversed = |bytes| {
+            _mm256_permute4x64_epi64::<0b01_00_11_10>(_mm256_shuffle_epi8(bytes, backwards))
+        };
+        let runs = parts.len() / LANES;
+        let mut rows = [(&[][..], &[][..], _mm256_setzero_si256()); PLANES];
+        for (row, (plane, byte)) in rows.iter_mut().zip(planes) {
+            let small = plane[parts.start..].as_chunks::<LANES>().0;
+            let large = plane[..=rest - parts.start].as_rchunks::<LANES>().1;
+            *row = (&small[..runs], &large[large.len() - runs..], _mm256_set1_epi8(byte as i8));
+        }
+        for run in 0..runs {
+            let mut differences = [_mm256_setzero_si256(); 2];
+            for (small, large, wanted) in rows {
+                let [small, large]: [[__m256i; 2]; 2] =
+                    [cast(small[run]), cast(large[runs - 1 - run])];
+                for half in 0..2 {
+                    let option = _mm256_xor_si256(small[half], reversed(large[1 - half]));
+                    differences[half] =
+                        _mm256_or_si256(differences[half], _mm256_xor_si256(option, wanted));
+                }
+            }
+            let equal =
+                |half| _mm256_movemask_epi8(_mm256_cmpeq_epi8(half, _mm256_setzero_si256())) as u32;
+            let found = u64::from(equal(differences[0])) | u64::from(equal(differences[1])) << 32;
+            if found != 0 {
+                return parts.start + run * LANES + found.trailing_zeros() as usize;
             }
         }
-        if differences.iter().fold(false, |any, &difference| any | (difference == 0)) {
-            return differences
-                .iter()
-                .position(|&difference| difference == 0)
-                .map(|lane| parts.start + lane);
-        }
-        parts.start += LANES;
+        parts.start + runs * LANES
     }
-    parts.find(|&part| values.get(part) ^ values.get(rest - part) == value)
 }
