@@ -4,6 +4,7 @@
 mod board;
 mod code;
 mod constants;
+mod copies;
 mod fault;
 mod file;
 mod flow;

@@ -8,6 +8,7 @@ from bisect import *
 from collections import Counter, defaultdict, deque
 from functools import cache, lru_cache, partial, reduce
 from grundy import *
+from heapq import *
 from itertools import *
 from math import comb, gcd, isqrt, lcm
 from operator import add, itemgetter, xor
@@ -43,7 +44,11 @@ const FLOATS: [&str; 12] = [
     "len(str(R))",
 ];
 
-const LIBRARY: [&str; 44] = [
+const LIBRARY: [&str; 48] = [
+    "bump(E)",
+    "mix(tally, b=bump(E), c=tally)",
+    "(tally - bump(E) + tally)",
+    "nlargest(2, items, key=abs)[-1]",
     "note(log, E)",
     "mix(b=note(log, E), a=note(log, E))",
     "mix(note(log, E), c=note(log, E), b=len(log))",
@@ -90,7 +95,10 @@ const LIBRARY: [&str; 44] = [
     "isinstance(T, bool)",
 ];
 
-const CHANGES: [&str; 16] = [
+const CHANGES: [&str; 19] = [
+    "tally += bump(E)",
+    "heappush(items, E)",
+    "heapreplace(items, E)",
     "table[E % 4] = E",
     "table[E % 2] += E",
     "table.update({E % 3: E})",
@@ -139,7 +147,7 @@ pub fn program(choose: &mut dyn FnMut(usize) -> usize) -> String {
     writer.yields = true;
     writer.function("stream", 2, "yield c");
     (writer.calls, writer.yields) = (true, false);
-    let rest = ", log[-9:], table, counts, dict(groups), queue, sorted(seen)";
+    let rest = ", log[-9:], table, counts, dict(groups), queue, sorted(seen), tally";
     let last = format!("return a, b, c, items, pair{}", if has_library { rest } else { "" });
     writer.function("main", 5, &last);
     writer.text
@@ -156,6 +164,10 @@ impl Writer<'_> {
         if self.has_library {
             self.line(1, "log, table, counts, seen = [], {1: n, 0: 2}, Counter([1, 2, 1]), {0}");
             self.line(1, "groups, queue = defaultdict(list), deque(pair, 4)");
+            self.line(1, "tally = 0");
+            self.line(1, "def bump(k, by=n % 3):");
+            self.line(2, "nonlocal tally");
+            self.line(2, "return (tally := tally + k % 5 + by)");
         }
         (0..statements).for_each(|_| self.statement(1, false));
         self.line(1, last);

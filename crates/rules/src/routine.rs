@@ -23,6 +23,8 @@ pub enum Routine {
     DeleteSlice,
     /// `a += b` and the like, which change a list or a set in place.
     Update(BinaryOp),
+    /// `[x] * m` or `m * [x]` as the parts of a move: one or two copies, and a count of the rest.
+    Copies,
     /// `a / b`.
     Divide,
     /// `a ** b` where a negative exponent gives a float, and not an error.
@@ -152,7 +154,7 @@ macro_rules! signatures {
 }
 
 signatures! {
-    /// A function of numbers. Those whose result is `Any` may give a float.
+    /// A function of numbers. Those whose result is `Any` may give a float. `Hypot` takes a list.
     Math:
     Floor "floor" 1 1 Int,
     Ceil "ceil" 1 1 Int,
@@ -174,7 +176,7 @@ signatures! {
     Pow "math.pow" 2 2 Any,
     Remainder "fmod" 2 2 Any,
     CopySign "copysign" 2 2 Any,
-    Hypot "hypot" 2 2 Any,
+    Hypot "hypot" 1 1 Any,
     Sin "sin" 1 1 Any,
     Cos "cos" 1 1 Any,
     Tan "tan" 1 1 Any,

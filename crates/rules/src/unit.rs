@@ -5,6 +5,7 @@ use std::sync::Arc;
 use grundy_core::{Budget, Lease, Result};
 
 use super::code::{Code, Entry};
+use super::copies;
 use super::fault::{Fallible, Fault};
 use super::ir::{Expr, Location, Program, StmtKind, Type};
 use super::lower::{Lowered, Parameter};
@@ -89,7 +90,9 @@ impl Unit {
         };
         let (main, goal, start) = (entry(0).ok_or_else(Fault::stop)?, entry(1), entry(2));
         let arity = program.functions[program.moves].arity;
-        let code = Code::new(&typer.finish()?, Arc::clone(source), arity);
+        let mut functions = typer.finish()?;
+        copies::shorten(&mut functions);
+        let code = Code::new(&functions, Arc::clone(source), arity);
         #[cfg(feature = "compiler")]
         let compiler = Some(Box::new(super::native::Native::new(&code, goal.is_some())) as _);
         #[cfg(not(feature = "compiler"))]

@@ -27,17 +27,17 @@ impl<'a> Builder<'a> {
                 self.leave(value, a);
                 self.leave(value, b);
             }
-            ExprKind::Binary(BinaryOp::Multiply, list, times)
-                if let ExprKind::List(parts) = &list.kind =>
+            ExprKind::Builtin(Builtin::Other(Routine::Copies), operands)
+                if let ExprKind::List(parts) = &operands[0].kind =>
             {
                 let parts: Vec<Item> = parts.iter().map(|part| self.item(part)).collect();
-                let times = self.integer(times);
+                let times = self.integer(&operands[1]);
                 self.repeated(value, &parts, times);
             }
-            ExprKind::Binary(BinaryOp::Multiply, times, list)
-                if let ExprKind::List(parts) = &list.kind =>
+            ExprKind::Builtin(Builtin::Other(Routine::Copies), operands)
+                if let ExprKind::List(parts) = &operands[1].kind =>
             {
-                let times = self.integer(times);
+                let times = self.integer(&operands[0]);
                 let parts: Vec<Item> = parts.iter().map(|part| self.item(part)).collect();
                 self.repeated(value, &parts, times);
             }
@@ -97,7 +97,7 @@ fn is_list(expr: &Expr) -> bool {
             kind,
             ExprKind::List(_)
                 | ExprKind::Collect(_)
-                | ExprKind::Builtin(Builtin::Other(Routine::List), _)
+                | ExprKind::Builtin(Builtin::Other(Routine::List | Routine::Copies), _)
         ),
     }
 }

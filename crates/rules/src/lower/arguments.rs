@@ -179,7 +179,7 @@ impl<'a> Lowerer<'a> {
         match syntax {
             Syntax::Name(name) => !matches!(
                 self.find(name.id.as_str(), self.scope),
-                Some(Binding::Local(local)) if self.locals[local].has_walrus
+                Some(Binding::Local(local)) if self.locals[local].is_volatile
             ),
             Syntax::UnaryOp(unary) => {
                 unary.op == ast::UnaryOp::USub && self.is_inert(&unary.operand)

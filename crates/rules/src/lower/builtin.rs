@@ -163,6 +163,9 @@ impl<'a> Lowerer<'a> {
                 arguments.keywords.retain(|keyword| !["file", "flush"].contains(&keyword.0));
                 Ok(self.routine(Routine::Print, vec![items, between, end]))
             }
+            "hypot" => self
+                .list_of(std::mem::take(&mut arguments.positional))
+                .map(|sides| self.routine(Routine::Math(Math::Hypot), vec![sides])),
             "setrecursionlimit" => {
                 arguments.require("limit").map(|_| self.constant(Constant::None))
             }

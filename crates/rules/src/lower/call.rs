@@ -6,7 +6,7 @@ use ruff_text_size::Ranged;
 
 use super::arguments::{Argument, Arguments};
 use super::function::{Body, Definition};
-use super::helper::{computed_default, is_constant};
+use super::helper::is_constant;
 use super::scope::Binding;
 use super::{Lowerer, library, locate};
 use crate::fault::{Fallible, Fault};
@@ -95,7 +95,10 @@ impl<'a> Lowerer<'a> {
         let mut defaults =
             parameters.into_iter().flatten().filter_map(|parameter| parameter.default());
         if defaults.any(|default| !is_constant(default) && !self.is_function(default)) {
-            return Err(computed_default());
+            return Err(Fault::unsupported(
+                "computed defaults in a lambda that is passed",
+                "give it a name with `def`",
+            ));
         }
         self.add_definition(Definition::new("lambda", parameters, body, self.scope, locate(lambda)))
     }

@@ -116,6 +116,9 @@ impl<'a> Lowerer<'a> {
 /// The error for a module, of which this is the survey, that defines no `moves`.
 pub(super) fn no_moves(module: &Survey) -> Fault {
     let fault = Fault::new("there is no function `moves`");
+    if module.bound.iter().any(|bound| matches!(bound, ("moves", Binder::Assignment))) {
+        return fault.help("`moves` is assigned as a variable; write `def moves(n):` instead");
+    }
     let functions = module.bound.iter().filter_map(|&(name, binder)| match binder {
         Binder::Def(def) => Some((name, locate(def))),
         Binder::Lambda(lambda) => Some((name, locate(lambda))),

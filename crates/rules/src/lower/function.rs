@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::arguments::Argument;
 use super::options::Gatherer;
-use super::scope::{Binding, LocalId, ScopeId};
+use super::scope::{Binding, Local, LocalId, ScopeId};
 use super::survey::Survey;
 use super::{Lowerer, locate};
 use crate::fault::{Fallible, Fault};
@@ -38,6 +38,8 @@ pub(super) struct Definition<'a> {
     pub parameters: Vec<&'a str>,
     /// The defaults that are computed, once the `def` has been lowered.
     pub defaults: FxHashMap<&'a str, Expr>,
+    /// For a nested function, the hidden variables that hold the defaults which are no literals.
+    pub kept_defaults: Vec<(&'a str, LocalId)>,
     pub body: Body<'a>,
     pub scope: ScopeId,
     pub location: Location,
@@ -76,6 +78,7 @@ impl<'a> Definition<'a> {
             syntax,
             parameters,
             defaults,
+            kept_defaults: Vec::new(),
             body,
             scope,
             location,
@@ -107,6 +110,10 @@ impl<'a> Definition<'a> {
         self.defaults.get(name).cloned().map(Argument::Lowered).or_else(written)
     }
 
+    pub fn kept_default(&self, name: &str) -> Option<LocalId> {
+        self.kept_defaults.iter().find(|kept| kept.0 == name).map(|kept| kept.1)
+    }
+
     pub fn survey(&self) -> Survey<'a> {
         match self.body {
             Body::Block(body) => Survey::of_block(body),
@@ -120,6 +127,7 @@ impl<'a> Definition<'a> {
 }
 
 /// A function while it is lowered.
+#[derive(Clone)]
 pub(super) struct Draft<'a> {
     pub role: Role,
     pub is_generator: bool,
@@ -127,6 +135,8 @@ pub(super) struct Draft<'a> {
     is_late: bool,
     pub site: Option<Location>,
     pub gatherer: Option<Gatherer<'a>>,
+    /// Whether a list of options is built in full before any of them is a move.
+    pub lists_options: bool,
     arity: usize,
     variables: Vec<Variable>,
     slots: FxHashMap<LocalId, Slot>,
@@ -153,6 +163,7 @@ impl Draft<'_> {
             is_late: false,
             site: None,
             gatherer: None,
+            lists_options: false,
             arity: 0,
             variables,
             slots,
@@ -270,19 +281,34 @@ impl<'a> Lowerer<'a> {
         let (captures, is_late) = self.captures(index);
         self.draft.is_late = is_late_in(self.draft.role, is_late);
         for local in captures {
-            let name = if self.draft.is_late { "" } else { self.locals[local].name };
+            let Local { name, is_shared, .. } = self.locals[local];
+            let name = if self.draft.is_late || is_shared { "" } else { name };
             self.draft.add_slot(local, name, true);
         }
         self.draft.arity = self.draft.variables.len();
-        let opening =
+        let mut opening =
             if definition.is_entry { self.open_position(definition)? } else { Vec::new() };
         if !matches!(definition.body, Body::Stream(_)) {
-            self.declare(&definition.survey(), false)?;
+            let survey = definition.survey();
+            self.declare(&survey, false)?;
+            opening.extend(survey.shared.iter().filter_map(|name| self.share(name)));
         }
+        let untouched = self.draft.clone();
+        let mut body = self.statements(definition.body)?;
+        if self.draft.role == Role::Moves && self.may_change_option(index, &body) {
+            self.draft = Draft { lists_options: true, ..untouched };
+            body = self.statements(definition.body)?;
+        }
+        body.splice(..0, opening);
+        Ok(body)
+    }
+
+    fn statements(&mut self, body: Body<'a>) -> Fallible<Vec<Stmt>> {
         let returns_options = self.draft.role == Role::Moves && !self.draft.is_generator;
-        let mut body = match definition.body {
+        let mut body = match body {
             Body::Block(body) => {
-                self.draft.gatherer = self.gatherer(body).filter(|_| returns_options);
+                self.draft.gatherer =
+                    self.gatherer(body).filter(|_| returns_options && !self.draft.lists_options);
                 self.block(body)
             }
             Body::Value(value) if returns_options => self.options(value),
@@ -298,7 +324,6 @@ impl<'a> Lowerer<'a> {
             }
         }?;
         body.pop_if(|last| returns_options && matches!(last.kind, StmtKind::Return(None)));
-        body.splice(..0, opening);
         Ok(body)
     }
 
@@ -311,16 +336,15 @@ impl<'a> Lowerer<'a> {
             done += 1;
             let survey = definition.survey();
             is_late |= survey.kept_streams > 0 || survey.yields;
-            captures.extend(definition.results.filter(|results| !captures.contains(results)));
+            captures.extend(definition.results);
+            captures.extend(definition.kept_defaults.iter().map(|kept| kept.1));
             let is_own = |name: &&str| {
                 let binds = !matches!(definition.body, Body::Stream(_)) && survey.binds(name);
                 binds || survey.globals.contains(name) || definition.parameters.contains(name)
             };
             for name in survey.mentioned.iter().filter(|name| !is_own(name)) {
                 match self.find(name, definition.scope) {
-                    Some(Binding::Local(local)) if !captures.contains(&local) => {
-                        captures.push(local)
-                    }
+                    Some(Binding::Local(local)) => captures.push(local),
                     Some(Binding::Function(other) | Binding::Passed(other))
                         if !reached.contains(&other) && !self.is_outermost(other) =>
                     {
@@ -330,7 +354,7 @@ impl<'a> Lowerer<'a> {
                 }
             }
         }
-        (captures, is_late)
+        (captures.into_iter().unique().collect(), is_late)
     }
 
     pub(super) fn is_outermost(&self, definition: usize) -> bool {
@@ -353,12 +377,44 @@ impl<'a> Lowerer<'a> {
         }
     }
 
+    /// Moves a variable of this function into a list, where nested functions can assign it.
+    fn share(&mut self, name: &str) -> Option<Stmt> {
+        let Binding::Local(local) = self.find(name, self.scope)? else { return None };
+        let slot = self.slot(local).ok();
+        let old = slot.filter(|slot| !slot.is_captured && !self.locals[local].is_shared)?;
+        (self.locals[local].is_shared, self.locals[local].is_volatile) = (true, true);
+        self.draft.add_slot(local, "", false);
+        let list = self.node(ExprKind::List(vec![self.peek(old)]));
+        Some(self.set(self.draft.slots[&local].variable, list))
+    }
+
+    pub(super) fn check_shared(&self, name: &str) -> Fallible<()> {
+        match self.find(name, self.scope) {
+            Some(Binding::Local(local))
+                if self.locals[local].is_shared && self.slot(local)?.is_captured =>
+            {
+                Ok(())
+            }
+            _ => Err(Fault::new(format!("no function around this one has a variable `{name}`"))),
+        }
+    }
+
+    /// The list that holds a shared variable, and the place in it.
+    fn shared_item(&self, slot: Slot) -> Vec<Expr> {
+        let list = if slot.is_captured { self.peek(slot) } else { self.read(slot.variable) };
+        vec![list, self.int(0)]
+    }
+
     pub(super) fn read_local(&self, local: LocalId) -> Fallible<Expr> {
         let slot = self.slot(local)?;
+        if self.locals[local].is_shared {
+            let item = self.builtin(Builtin::Index, self.shared_item(slot));
+            return Ok(self.routine(Routine::Bound, vec![item]));
+        }
         Ok(match slot.is_captured {
             true => self.routine(Routine::Bound, vec![self.peek(slot)]),
             // A block copies its value, which a later `:=` in the same expression then leaves alone.
-            false if self.locals[local].has_walrus => {
+            false if self.locals[local].is_volatile => {
                 self.after(Vec::new(), self.read(slot.variable))
             }
             false => self.read(slot.variable),
@@ -367,6 +423,9 @@ impl<'a> Lowerer<'a> {
 
     pub(super) fn local_target(&self, local: LocalId) -> Fallible<Target> {
         match self.slot(local) {
+            Ok(slot) if self.locals[local].is_shared => {
+                Ok(Target::Store(Routine::SetItem, self.shared_item(slot)))
+            }
             Ok(Slot { variable, is_captured: false }) => Ok(Target::Variable(variable)),
             _ => Err(Fault::unsupported(
                 "`:=` in a generator that runs later",

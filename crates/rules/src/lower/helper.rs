@@ -66,8 +66,7 @@ impl<'a> Lowerer<'a> {
             };
             // A default belongs to the scope of the `def`.
             let scope = if argument.is_some() { self.scope } else { definition.scope };
-            let argument = argument
-                .map_or_else(|| definition.default(name).ok_or_else(|| given.missing(name)), Ok)?;
+            let argument = argument.map_or_else(|| self.default(&definition, name, &given), Ok)?;
             let outer = std::mem::replace(&mut self.scope, scope);
             match argument {
                 Argument::Syntax(function)
@@ -84,6 +83,22 @@ impl<'a> Lowerer<'a> {
         let index = if passed.is_empty() { index } else { self.specialise(index, passed)? };
         arguments.extend(self.captured_arguments(index, role)?);
         Ok((before, self.function(index, role)?, arguments))
+    }
+
+    fn default(
+        &mut self,
+        definition: &Definition<'a>,
+        name: &str,
+        given: &Arguments<'a>,
+    ) -> Fallible<Argument<'a>> {
+        let default = definition.default(name).ok_or_else(|| given.missing(name))?;
+        let outer = std::mem::replace(&mut self.scope, definition.scope);
+        let is_function = matches!(default, Argument::Syntax(it) if self.is_function(it));
+        self.scope = outer;
+        match definition.kept_default(name).filter(|_| !is_function) {
+            Some(local) => self.read_local(local).map(Argument::Lowered),
+            None => Ok(default),
+        }
     }
 
     /// Replaces the arguments from the first star on by one for each parameter that they may fill.
@@ -115,8 +130,8 @@ impl<'a> Lowerer<'a> {
             this.compared(CompareOp::Greater, count.clone(), this.int(place as i64))
         };
         for (place, name) in open[required..].iter().enumerate() {
-            let default =
-                self.argument(definition.default(name).ok_or_else(|| given.missing(name))?)?;
+            let default = self.default(definition, name, given)?;
+            let default = self.argument(default)?;
             let item = self.builtin(Builtin::Index, vec![more.clone(), self.int(place as i64)]);
             given.positional.push(Argument::Lowered(self.choice(
                 exceeds(self, place),
@@ -199,10 +214,12 @@ impl<'a> Lowerer<'a> {
             let is_computed =
                 |default: &&'a Syntax| !is_constant(default) && !self.is_function(default);
             let Some(default) = parameter.default().filter(is_computed) else { continue };
-            if !self.is_outermost(index) {
-                return Err(computed_default().at(locate(default)));
+            let default = self.expr(default)?;
+            if let Some(local) = definition.kept_default(parameter.name()) {
+                statements.push(self.stmt(StmtKind::Assign(self.local_target(local)?, default)));
+                continue;
             }
-            let (global, default) = (self.hidden_global(), self.expr(default)?);
+            let global = self.hidden_global();
             statements.push(self.set_global(global, default));
             let default = self.routine(Routine::Global(global), vec![]);
             self.definitions[index].defaults.insert(parameter.name().as_str(), default);
@@ -216,10 +233,6 @@ impl<'a> Lowerer<'a> {
         }
         Ok(statements)
     }
-}
-
-pub(super) fn computed_default() -> Fault {
-    Fault::unsupported("computed defaults in a nested function", "pass the value in each call")
 }
 
 /// Whether this is a literal that nothing can change.

@@ -21,6 +21,10 @@ impl Names {
     pub fn find(self, spelling: &str) -> Option<&'static str> {
         self.iter().find(|member| member.0 == spelling).map(|member| member.1)
     }
+
+    pub fn has(self, spelling: &str) -> bool {
+        self.find(spelling).is_some()
+    }
 }
 
 pub(super) const BUILTINS: Names = Names(
@@ -29,7 +33,7 @@ pub(super) const BUILTINS: Names = Names(
      sorted str sum tuple type zip",
 );
 
-pub(super) const MODULES: [(&str, Names); 10] = [
+pub(super) const MODULES: [(&str, Names); 11] = [
     ("grundy", Names("divisors is_prime prime_factors primes")),
     (
         "math",
@@ -51,17 +55,35 @@ pub(super) const MODULES: [(&str, Names); 10] = [
     (
         "operator",
         Names(
-            "abs add and_ concat contains countOf eq floordiv ge getitem gt iadd iand imul indexOf \
+            "abs add and_ concat contains countOf delitem eq floordiv ge getitem gt iadd iand imul indexOf \
              inv invert ior isub itemgetter ixor le lshift lt mod mul ne neg not_ or_ pos pow \
-             rshift sub truediv truth xor",
+             rshift setitem sub truediv truth xor",
         ),
     ),
     ("collections", Names("Counter defaultdict deque")),
     ("bisect", Names("bisect bisect_left bisect_right insort insort_left insort_right")),
+    ("heapq", Names("heapify heappop heappush heappushpop heapreplace nlargest nsmallest")),
     ("copy", Names("copy")),
     ("string", Names("ascii_lowercase ascii_uppercase digits")),
     ("sys", Names("maxsize setrecursionlimit")),
 ];
+
+/// The methods that change their object.
+pub(super) const CHANGERS: Names = Names(
+    "add append appendleft clear difference_update discard extend extendleft insert \
+     intersection_update pop popitem popleft remove reverse rotate setdefault sort subtract \
+     symmetric_difference_update update __setitem__ __delitem__",
+);
+
+/// The functions of the library that change their first argument.
+pub(super) const CHANGING_FUNCTIONS: Names = Names(
+    "delitem heapify heappop heappush heappushpop heapreplace iadd iand imul insort insort_left \
+     insort_right ior isub ixor setitem",
+);
+
+pub(super) fn is_changer(name: &str) -> bool {
+    CHANGERS.has(name) || CHANGING_FUNCTIONS.has(name)
+}
 
 pub(super) fn module(name: &str) -> Option<Names> {
     MODULES.into_iter().find(|module| module.0 == name).map(|module| module.1)

@@ -7,6 +7,7 @@ mod entry;
 mod expression;
 mod function;
 mod helper;
+mod idioms;
 mod library;
 mod module;
 mod options;

@@ -9,10 +9,10 @@ use rustc_hash::FxHashMap;
 
 use super::entry::{ENTRIES, Parameter, no_moves};
 use super::function::{Body, Definition, Draft};
-use super::scope::{Binding, Scope};
+use super::scope::{Binding, Scope, check_imports};
 use super::survey::{Binder, Survey, definition, name_of};
 use super::syntax::syntax_error;
-use super::{Lowerer, locate, reach};
+use super::{Lowerer, idioms, locate, reach};
 use crate::constants::{is_parameter, run_module};
 use crate::fault::{Fallible, Fault};
 use crate::ir::{Constant, Expr, ExprKind, Function, FunctionId, Location, Role, Stmt};
@@ -50,7 +50,7 @@ pub(crate) fn lower_open_file(
     open: &[String],
     budget: &Budget,
 ) -> Fallible<Lowered> {
-    let module = parse_module(&source.text_to_parse(), source)?.body;
+    let module = parse_module(&source.text_to_parse(), source)?;
     let survey = Survey::of_block(&module);
     let mut lowerer = Lowerer { open, ..Lowerer::new(source, settings, budget, false) };
     let roots = roots(&module, &survey, settings);
@@ -146,7 +146,7 @@ pub(crate) fn lower_expression(
     let syntax = ruff_python_parser::parse_expression(&text)
         .map_err(|error| syntax_error(error, source))?
         .into_expr();
-    let module = parse_module(&source.definitions_to_parse(), source)?.body;
+    let module = parse_module(&source.definitions_to_parse(), source)?;
     let mut lowerer = Lowerer::new(source, settings, budget, true);
     let (defined, mut roots) = (Survey::of_block(&module), Survey::of_expr(&syntax).mentioned);
     roots.retain(|root| names.iter().all(|name| name != root));
@@ -167,10 +167,10 @@ pub(crate) fn lower_expression(
     Ok(lowerer.finish(globals, main, typed))
 }
 
-fn parse_module(text: &str, source: &Source) -> Fallible<ast::ModModule> {
-    Ok(ruff_python_parser::parse_module(text)
-        .map_err(|error| syntax_error(error, source))?
-        .into_syntax())
+fn parse_module(text: &str, source: &Source) -> Fallible<Vec<ast::Stmt>> {
+    let parsed = ruff_python_parser::parse_module(text);
+    let module = parsed.map_err(|error| syntax_error(error, source))?.into_syntax();
+    Ok(idioms::rewrite(module.body))
 }
 
 impl<'a> Lowerer<'a> {
@@ -215,6 +215,7 @@ impl<'a> Lowerer<'a> {
     ) -> Fallible<(Vec<Global>, Lease)> {
         self.module_names = Survey::of_block(module).bound.iter().map(|bound| bound.0).collect();
         let needed = reach::needed(module, roots);
+        check_imports(needed.iter().copied())?;
         self.declare(&Survey::of_block(needed.iter().copied()), true)?;
         let standing = self.definitions.iter().filter_map(|definition| definition.standing);
         body.extend(standing.map(|standing| self.set_global(standing.latest, self.int(-1))));

@@ -5,10 +5,17 @@ use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{self as ast, Expr as Syntax, Operator};
 
 use super::call::Callee;
+use super::library::CHANGING_FUNCTIONS;
+use super::scope::Binding;
 use super::survey::{Survey, definition, name_called, name_of};
 use super::{Lowerer, locate};
 use crate::fault::{Fallible, Fault};
-use crate::ir::{Stmt, StmtKind};
+use crate::ir::{Builtin, Expr, ExprKind, Routine, Stmt, StmtKind};
+use crate::routine::Method;
+use crate::walk::any_statement;
+
+/// Through how many helpers an option is traced to where it is made.
+const CALLS_FOLLOWED: usize = 2;
 
 /// A variable in which `moves` gathers its options, and does nothing else with until it returns it.
 #[derive(Clone, Copy)]
@@ -53,37 +60,12 @@ struct Inspection<'l, 'a> {
     lowerer: &'l Lowerer<'a>,
     gatherer: Gatherer<'a>,
     is_proper: bool,
-    /// Whether an option may be a list that is known by another name, and could yet be changed.
-    shares_option: bool,
-    makes_lists: bool,
-}
-
-impl<'a> Inspection<'_, 'a> {
-    fn option(&mut self, option: &'a Syntax) {
-        match option {
-            Syntax::List(parts) => parts.iter().for_each(|part| self.visit_expr(part)),
-            _ => self.visit_expr(option),
-        }
-        self.shares_option |= !(option.is_literal_expr()
-            || matches!(
-                option,
-                Syntax::List(_) | Syntax::Tuple(_) | Syntax::BinOp(_) | Syntax::ListComp(_)
-            )
-            || matches!(
-                self.lowerer.library_call(option),
-                Some(("tuple" | "frozenset" | "list" | "sorted", _))
-            ));
-    }
 }
 
 impl<'a> Visitor<'a> for Inspection<'_, 'a> {
     fn visit_stmt(&mut self, statement: &'a ast::Stmt) {
         match (statement, self.gatherer.addition(statement)) {
-            (_, Some(Addition::One(option))) => self.option(option),
-            (_, Some(Addition::All(options))) => {
-                self.shares_option = true;
-                self.visit_expr(options);
-            }
+            (_, Some(Addition::One(added) | Addition::All(added))) => self.visit_expr(added),
             (ast::Stmt::Return(exit), _) => {
                 let value = exit.value.as_deref();
                 self.is_proper &=
@@ -93,7 +75,6 @@ impl<'a> Visitor<'a> for Inspection<'_, 'a> {
                 let survey = Survey::of_block([statement]);
                 self.is_proper &= !survey.mentioned.contains(&self.gatherer.name)
                     && !survey.binds(self.gatherer.name);
-                self.makes_lists = true;
             }
             _ => visitor::walk_stmt(self, statement),
         }
@@ -101,14 +82,6 @@ impl<'a> Visitor<'a> for Inspection<'_, 'a> {
 
     fn visit_expr(&mut self, expr: &'a Syntax) {
         self.is_proper &= name_of(expr) != Some(self.gatherer.name);
-        self.makes_lists |= match expr {
-            Syntax::Call(_) => !matches!(
-                self.lowerer.library_call(expr),
-                Some(("range" | "min" | "max" | "abs" | "len" | "int" | "isqrt" | "gcd", _))
-            ),
-            Syntax::Subscript(part) => part.slice.is_slice_expr(),
-            _ => matches!(expr, Syntax::List(_) | Syntax::ListComp(_) | Syntax::Starred(_)),
-        };
         visitor::walk_expr(self, expr);
     }
 }
@@ -145,13 +118,7 @@ impl<'a> Lowerer<'a> {
             _ => empty.as_list_expr().filter(|list| list.is_empty()).map(|_| false)?,
         };
         let gatherer = Gatherer { name, is_set };
-        let mut inspection = Inspection {
-            lowerer: self,
-            gatherer,
-            is_proper: true,
-            shares_option: false,
-            makes_lists: false,
-        };
+        let mut inspection = Inspection { lowerer: self, gatherer, is_proper: true };
         let (before, after) = body.split_at(uses.next()?.0);
         for statement in before.iter().filter(|line| definition(line).is_none_or(|it| it.0 != name))
         {
@@ -160,8 +127,65 @@ impl<'a> Lowerer<'a> {
         }
         inspection.is_proper = made == name;
         inspection.visit_body(after);
-        let is_unsafe = !is_set && inspection.shares_option && inspection.makes_lists;
-        (inspection.is_proper && !is_unsafe).then_some(gatherer)
+        inspection.is_proper.then_some(gatherer)
+    }
+
+    /// Whether an option of this body may be a list that is known by another name, and is changed
+    /// before the last option is made. Such an option cannot be a move on the spot.
+    pub(super) fn may_change_option(&self, index: usize, body: &[Stmt]) -> bool {
+        let is_shared = &mut |statement: &Stmt| match &statement.kind {
+            StmtKind::Move { leaves, .. } => self.may_be_shared(leaves, CALLS_FOLLOWED),
+            kind => matches!(kind, StmtKind::Delegate { .. }),
+        };
+        // A set holds no lists.
+        !self.has_distinct_moves && any_statement(body, is_shared) && self.changes_containers(index)
+    }
+
+    fn may_be_shared(&self, option: &Expr, calls: usize) -> bool {
+        use Routine::{FrozenSet, List, Seal, Slice, Sort, Tuple};
+        match &option.kind {
+            ExprKind::Conditional { then, otherwise, .. } => {
+                self.may_be_shared(then, calls) || self.may_be_shared(otherwise, calls)
+            }
+            ExprKind::Block(_, last) => self.may_be_shared(last, calls),
+            ExprKind::Call(id, _) if let (Some(helper), 1..) = (&self.functions[*id], calls) => {
+                any_statement(
+                    &helper.body,
+                    &mut |statement| matches!(&statement.kind, StmtKind::Return(Some(it)) if self.may_be_shared(it, calls - 1)),
+                )
+            }
+            ExprKind::Builtin(Builtin::Other(routine), _) => !matches!(
+                routine,
+                FrozenSet | List | Seal | Slice | Sort | Tuple | Routine::Method(Method::Join)
+            ),
+            ExprKind::Variable(_) | ExprKind::Builtin(..) | ExprKind::Call(..) => true,
+            kind => matches!(kind, ExprKind::And(..) | ExprKind::Or(..)),
+        }
+    }
+
+    /// Whether the definition, or one that it names, may change any container but the gatherer.
+    fn changes_containers(&self, index: usize) -> bool {
+        let mut gatherer = self.draft.gatherer.map(|gatherer| gatherer.name);
+        let (mut reached, mut done) = (vec![index], 0);
+        while let Some(definition) = reached.get(done).map(|&index| &self.definitions[index]) {
+            let survey = definition.survey();
+            if survey.changed.iter().any(|&name| Some(name) != gatherer) {
+                return true;
+            }
+            for name in survey.mentioned {
+                match self.find(name, definition.scope) {
+                    Some(Binding::Library(name)) if CHANGING_FUNCTIONS.has(name) => return true,
+                    Some(Binding::Function(other) | Binding::Passed(other))
+                        if !reached.contains(&other) =>
+                    {
+                        reached.push(other)
+                    }
+                    _ => {}
+                }
+            }
+            (gatherer, done) = (None, done + 1);
+        }
+        false
     }
 
     /// The moves that a statement adds to the gatherer, if it is one that deals with it.
@@ -193,6 +217,7 @@ impl<'a> Lowerer<'a> {
         self.has_distinct_moves |= matches!(value, Syntax::Set(_) | Syntax::SetComp(_));
         match value {
             Syntax::NoneLiteral(_) => Ok(vec![]),
+            _ if self.draft.lists_options && !value.is_if_expr() => self.yield_from(value),
             Syntax::Name(name) if self.draft.gatherer.is_some_and(|it| name.id == it.name) => {
                 Ok(vec![])
             }

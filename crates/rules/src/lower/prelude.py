@@ -60,7 +60,7 @@ def perm(n, k=None, /):
 
 
 def dist(p, q, /):
-    return sqrt(sum((a - b) * (a - b) for a, b in _zip(p, q, strict=True)))
+    return hypot(*[float(a) - float(b) for a, b in _zip(p, q, strict=True)])
 
 
 def degrees(x, /):
@@ -119,6 +119,8 @@ def ge(a, b, /): return a >= b
 def concat(a, b, /): return a + b
 def contains(a, b, /): return b in a
 def getitem(a, b, /): return a[b]
+def setitem(a, b, c, /): a[b] = c
+def delitem(a, b, /): del a[b]
 def countOf(a, b, /): return list(a).count(b)
 def indexOf(a, b, /): return list(a).index(b)
 def iadd(a, b, /): a += b; return a
@@ -322,6 +324,57 @@ def bisect(a, x, lo=0, hi=None, *, key=None):
 
 def insort(a, x, lo=0, hi=None, *, key=None):
     insort_right(a, x, lo, hi, key=key)
+
+
+# heapq. Rules may read the list, so each item must end up where CPython puts it.
+
+
+def _rise(heap, item, place, top):
+    while place > top and item < heap[(place - 1) // 2]:
+        heap[place], place = heap[(place - 1) // 2], (place - 1) // 2
+    heap[place] = item
+
+
+def _sink(heap, item, top):
+    place = top
+    while (child := 2 * place + 1) < len(heap):
+        if child + 1 < len(heap) and not heap[child] < heap[child + 1]:
+            child += 1
+        heap[place], place = heap[child], child
+    _rise(heap, item, place, top)
+
+
+def heapify(heap, /):
+    for top in reversed(range(len(heap) // 2)):
+        _sink(heap, heap[top], top)
+
+
+def heappush(heap, item, /):
+    heap.append(item)
+    _rise(heap, item, len(heap) - 1, 0)
+
+
+def heapreplace(heap, item, /):
+    least = heap[0]
+    _sink(heap, item, 0)
+    return least
+
+
+def heappop(heap, /):
+    last = heap.pop()
+    return heapreplace(heap, last) if heap else last
+
+
+def heappushpop(heap, item, /):
+    return heapreplace(heap, item) if heap and heap[0] < item else item
+
+
+def nsmallest(n, iterable, key=None):
+    return sorted(iterable, key=lambda item: key(item))[:n] if n > 0 else []
+
+
+def nlargest(n, iterable, key=None):
+    return sorted(iterable, key=lambda item: key(item), reverse=True)[:n] if n > 0 else []
 
 
 # copy

@@ -3,9 +3,10 @@
 use grundy_notation::closest;
 use itertools::Itertools;
 use ruff_python_ast::{self as ast, Stmt};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::function::{Body, Definition, Standing};
+use super::helper::is_constant;
 use super::library::{self, BUILTINS, MISSING, MODULES, Names};
 use super::survey::{Binder, Survey, name_of};
 use super::{Lowerer, locate};
@@ -35,7 +36,9 @@ pub(super) enum Binding {
 pub(super) struct Local<'a> {
     pub name: &'a str,
     /// Whether it can change in the middle of an expression.
-    pub has_walrus: bool,
+    pub is_volatile: bool,
+    /// Whether a nested function assigns it. It is then kept in a one-item list, which they share.
+    pub is_shared: bool,
 }
 
 pub(super) struct Scope<'a> {
@@ -84,7 +87,7 @@ impl<'a> Lowerer<'a> {
         let local = self.locals.len();
         self.bind(name, Binding::Local(local));
         let name = if self.draft.site.is_some() { "" } else { name };
-        self.locals.push(Local { name, has_walrus: false });
+        self.locals.push(Local { name, is_volatile: false, is_shared: false });
         self.draft.add_slot(local, name, false);
         local
     }
@@ -102,7 +105,9 @@ impl<'a> Lowerer<'a> {
 
     /// Puts what a body binds in the current scope.
     pub(super) fn declare(&mut self, survey: &Survey<'a>, is_module: bool) -> Fallible<()> {
-        survey.imports.iter().for_each(|import| self.import(import));
+        for (name, binding) in survey.imports.iter().flat_map(|import| imported(import)) {
+            self.bind(name, binding);
+        }
         for &name in &survey.globals {
             self.find(name, self.module_scope).inspect(|&binding| self.bind(name, binding));
         }
@@ -163,6 +168,11 @@ impl<'a> Lowerer<'a> {
             };
             definition.results =
                 (definition.is_cached && !is_module).then(|| self.declare_local(""));
+            let parameters = definition.syntax.into_iter().flatten().filter(|_| !is_module);
+            for parameter in parameters.filter(|it| it.default().is_some_and(|it| !is_constant(it)))
+            {
+                definition.kept_defaults.push((parameter.name().as_str(), self.declare_local("")));
+            }
             let index = self.add_definition(definition)?;
             self.bind(name, Binding::Function(index));
         }
@@ -225,40 +235,7 @@ impl<'a> Lowerer<'a> {
             }
             _ => self.declare_local(name),
         };
-        self.locals[local].has_walrus |= is_walrus;
-    }
-
-    /// What rules do not have is only an error where it is used.
-    fn import(&mut self, statement: &'a Stmt) {
-        match statement {
-            Stmt::Import(import) => {
-                for alias in &import.names {
-                    let top = alias.name.split('.').next().unwrap_or_default();
-                    let (name, module) = match &alias.asname {
-                        Some(name) => (name.as_str(), alias.name.as_str()),
-                        None => (top, top),
-                    };
-                    let foreign = Binding::Foreign(locate(alias));
-                    self.bind(name, library::module(module).map_or(foreign, Binding::Module));
-                }
-            }
-            Stmt::ImportFrom(import) => {
-                let module = import.module.as_ref().filter(|_| import.level == 0);
-                let members = module.and_then(|name| library::module(name));
-                for alias in &import.names {
-                    if &alias.name == "*" {
-                        for (spelling, name) in members.into_iter().flat_map(Names::iter) {
-                            self.bind(spelling, Binding::Library(name));
-                        }
-                        continue;
-                    }
-                    let member = members.and_then(|members| members.find(&alias.name));
-                    let binding = member.map_or(Binding::Foreign(locate(alias)), Binding::Library);
-                    self.bind(alias.asname.as_ref().unwrap_or(&alias.name), binding);
-                }
-            }
-            _ => {}
-        }
+        self.locals[local].is_volatile |= is_walrus;
     }
 
     fn visible(&self, from: ScopeId) -> impl Iterator<Item = &Scope<'a>> {
@@ -329,6 +306,55 @@ impl<'a> Lowerer<'a> {
             }
         }
     }
+}
+
+/// The names that an import binds. What rules do not have is only an error where it is used.
+pub(super) fn imported(statement: &Stmt) -> Vec<(&str, Binding)> {
+    let mut names = Vec::new();
+    match statement {
+        Stmt::Import(import) => {
+            for alias in &import.names {
+                let top = alias.name.split('.').next().unwrap_or_default();
+                let (name, module) = match &alias.asname {
+                    Some(name) => (name.as_str(), alias.name.as_str()),
+                    None => (top, top),
+                };
+                let foreign = Binding::Foreign(locate(alias));
+                names.push((name, library::module(module).map_or(foreign, Binding::Module)));
+            }
+        }
+        Stmt::ImportFrom(import) => {
+            let module = import.module.as_ref().filter(|_| import.level == 0);
+            let members = module.and_then(|name| library::module(name));
+            for alias in &import.names {
+                if &alias.name == "*" {
+                    for (spelling, name) in members.into_iter().flat_map(Names::iter) {
+                        names.push((spelling, Binding::Library(name)));
+                    }
+                    continue;
+                }
+                let member = members.and_then(|members| members.find(&alias.name));
+                let binding = member.map_or(Binding::Foreign(locate(alias)), Binding::Library);
+                names.push((alias.asname.as_ref().unwrap_or(&alias.name).as_str(), binding));
+            }
+        }
+        _ => {}
+    }
+    names
+}
+
+/// A scope binds its imports before all else, so none may replace what an earlier statement binds.
+pub(super) fn check_imports<'a>(body: impl IntoIterator<Item = &'a Stmt>) -> Fallible<()> {
+    let mut bound = FxHashSet::default();
+    for statement in body {
+        if let Some((name, _)) = imported(statement).iter().find(|name| bound.contains(name.0)) {
+            let what = format!("an import that replaces the earlier `{name}`");
+            let help = "move the import to the top to keep that one, or else delete that one";
+            return Err(Fault::unsupported(what, help).at(locate(statement)));
+        }
+        bound.extend(Survey::of_block([statement]).bound.iter().map(|bound| bound.0));
+    }
+    Ok(())
 }
 
 fn bound_twice(name: &str) -> Fault {

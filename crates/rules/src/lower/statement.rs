@@ -35,6 +35,10 @@ impl<'a> Lowerer<'a> {
             Syntax::Pass(_) | Syntax::Import(_) | Syntax::ImportFrom(_) | Syntax::Global(_) => {
                 return Ok(vec![]);
             }
+            Syntax::Nonlocal(outer) => {
+                outer.names.iter().try_for_each(|name| self.check_shared(name))?;
+                return Ok(vec![]);
+            }
             Syntax::FunctionDef(def) if !def.is_async => {
                 return self.define(def.name.as_str(), def);
             }
@@ -147,7 +151,9 @@ impl<'a> Lowerer<'a> {
                 Ok(statements)
             }
             // Nothing runs between two moves, so they need not all be listed first.
-            ast::Expr::ListComp(list) if self.draft.role == Role::Moves => {
+            ast::Expr::ListComp(list)
+                if self.draft.role == Role::Moves && !self.draft.lists_options =>
+            {
                 self.comprehension(&list.elt, &list.generators, None, &mut each)
             }
             _ => self.each(Argument::Syntax(items), &mut each),
@@ -257,7 +263,7 @@ impl<'a> Lowerer<'a> {
     fn augmented(&mut self, assign: &'a ast::StmtAugAssign) -> Fallible<Vec<Stmt>> {
         let (mut statements, op) = (Vec::new(), binary_op(assign.op)?);
         let (target, old) = match self.target(&assign.target)? {
-            Target::Store(store @ (Routine::SetItem | Routine::SetSlice), arguments) => {
+            Target::Store(store, arguments) if assign.target.is_subscript_expr() => {
                 let arguments: Vec<Expr> = arguments
                     .into_iter()
                     .map(|argument| self.keep(argument, &mut statements))
@@ -339,7 +345,6 @@ fn unsupported(statement: &Syntax) -> Fault {
         Syntax::ClassDef(_) => ("classes", "hold a position in integers, strings and tuples"),
         Syntax::Try(_) => ("`try`", "test for the case with `if`"),
         Syntax::Match(_) => ("`match`", "write `if` and `elif`"),
-        Syntax::Nonlocal(_) => ("`nonlocal`", "pass the value in, and return the new one"),
         _ => {
             ("this statement", "use assignment, `for`, `while`, `if`, `yield` and helper functions")
         }

@@ -4,6 +4,8 @@ use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{self as ast, Expr, Stmt};
 use rustc_hash::FxHashSet;
 
+use super::library::is_changer;
+
 /// The built-ins that read their first argument to its end, or as far as they ever will.
 const CONSUMERS: [&str; 11] =
     ["all", "any", "dict", "frozenset", "list", "max", "min", "set", "sorted", "sum", "tuple"];
@@ -28,6 +30,10 @@ pub(super) struct Survey<'a> {
     pub conditional: Vec<&'a str>,
     /// The names that this scope declares `global`.
     pub globals: Vec<&'a str>,
+    /// The names that this scope declares `nonlocal`.
+    nonlocals: Vec<&'a str>,
+    /// Those, and the ones that functions in it declare so and do not find on the way here.
+    pub shared: Vec<&'a str>,
     /// The variables of the module that functions assign, however deep.
     pub assigned_globals: Vec<&'a str>,
     pub imports: Vec<&'a Stmt>,
@@ -35,6 +41,8 @@ pub(super) struct Survey<'a> {
     pub mentioned: Vec<&'a str>,
     /// The names that are called, or are given as `key=`.
     pub called: Vec<&'a str>,
+    /// For each place that may change a container, the variable of this scope that holds it, or "".
+    pub changed: Vec<&'a str>,
     pub yields: bool,
     /// How many generator expressions, `map`s and `filter`s may run later than they are made.
     pub kept_streams: isize,
@@ -63,6 +71,9 @@ impl<'a> Survey<'a> {
             self.assigned_globals.push(name);
             return self.mentioned.push(name);
         }
+        if self.nonlocals.contains(&name) {
+            return;
+        }
         self.bound.push((name, binder));
         self.conditional.extend((self.blocks > 0).then_some(name));
     }
@@ -73,7 +84,9 @@ impl<'a> Survey<'a> {
         let is_free = |name: &&&str| !own.contains(**name);
         self.mentioned.extend(inner.mentioned.iter().filter(is_free));
         self.called.extend(inner.called.iter().filter(is_free));
+        self.shared.extend(inner.shared.iter().filter(is_free));
         self.assigned_globals.extend(&inner.assigned_globals);
+        self.changed.extend(inner.changed.first().map(|_| ""));
         self.kept_streams += inner.kept_streams;
     }
 
@@ -116,6 +129,11 @@ fn is_stream(expr: &Expr) -> bool {
     expr.is_generator_expr() || matches!(name_called(expr), Some("map" | "filter"))
 }
 
+/// Of `+=` and the like with a number, only `*=` means something to a container.
+pub(super) fn may_change_in_place(assign: &ast::StmtAugAssign) -> bool {
+    assign.op == ast::Operator::Mult || !assign.value.is_number_literal_expr()
+}
+
 /// The name and the value of `name = value`.
 pub(super) fn definition(statement: &Stmt) -> Option<(&str, &Expr)> {
     match statement {
@@ -154,6 +172,11 @@ impl<'a> Visitor<'a> for Survey<'a> {
             Stmt::Global(global) => {
                 self.globals.extend(global.names.iter().map(|name| name.as_str()))
             }
+            Stmt::Nonlocal(outer) => {
+                for list in [&mut self.nonlocals, &mut self.shared, &mut self.mentioned] {
+                    list.extend(outer.names.iter().map(|name| name.as_str()));
+                }
+            }
             // An exception is never built, since nothing can catch it.
             Stmt::Raise(_) => {}
             Stmt::Assert(assert) => self.visit_expr(&assert.test),
@@ -172,7 +195,11 @@ impl<'a> Visitor<'a> for Survey<'a> {
             _ => {
                 match statement {
                     Stmt::For(repeat) => self.consume(&repeat.iter),
-                    Stmt::AugAssign(assign) => self.mentioned.extend(name_of(&assign.target)),
+                    Stmt::AugAssign(assign) => {
+                        let name = name_of(&assign.target);
+                        self.mentioned.extend(name);
+                        self.changed.extend(name.filter(|_| may_change_in_place(assign)));
+                    }
                     _ => {}
                 }
                 visitor::walk_stmt(self, statement);
@@ -186,10 +213,26 @@ impl<'a> Visitor<'a> for Survey<'a> {
         self.blocks -= 1;
     }
 
+    fn visit_pattern(&mut self, pattern: &'a ast::Pattern) {
+        if let ast::Pattern::MatchAs(ast::PatternMatchAs { name: Some(name), .. })
+        | ast::Pattern::MatchStar(ast::PatternMatchStar { name: Some(name), .. })
+        | ast::Pattern::MatchMapping(ast::PatternMatchMapping { rest: Some(name), .. }) = pattern
+        {
+            self.bind(name.as_str(), Binder::Assignment);
+        }
+        visitor::walk_pattern(self, pattern);
+    }
+
     fn visit_annotation(&mut self, _: &'a Expr) {}
 
     fn visit_expr(&mut self, expr: &'a Expr) {
         self.kept_streams += isize::from(is_stream(expr));
+        let changed = match expr {
+            Expr::Attribute(method) if is_changer(&method.attr) => Some(&method.value),
+            Expr::Subscript(item) if !item.ctx.is_load() => Some(&item.value),
+            _ => None,
+        };
+        self.changed.extend(changed.map(|container| name_of(container).unwrap_or("")));
         match expr {
             Expr::Name(name) if name.ctx.is_load() => self.mentioned.push(name.id.as_str()),
             Expr::Name(name) => self.bind(name.id.as_str(), Binder::Assignment),

@@ -117,6 +117,7 @@ impl Machine<'_> {
                 )
                 .help("write tuple(...) around its definition"));
             }
+            Value::Copies(_) => return Err(value.not_a_position()),
             Value::View(_) => {
                 let help = "write tuple(...) around its definition";
                 return Err(Fault::unsupported("a view of a dictionary as a constant", help));

@@ -102,6 +102,11 @@ pub(super) fn math(function: Math, arguments: &[&Value], gauge: &mut Gauge) -> F
         let number = first.string(gauge)?.trim().parse().map(Value::Float);
         return number.map_err(|_| Fault::new(format!("{} is not a number", first.brief())));
     }
+    if let (Math::Hypot, Value::List(sides)) = (function, first) {
+        gauge.spend(sides.len())?;
+        let sides: Fallible<Vec<f64>> = sides.items().iter().map(Value::float).collect();
+        return Ok(Value::Float(length(&sides?)));
+    }
     let x = first.float()?;
     let y = arguments.get(1).map_or(Ok(std::f64::consts::E), |second| second.float())?;
     let whole = |rounded: f64| first.as_int().map_or_else(|| truncate(rounded), Ok).map(Value::Int);
@@ -117,7 +122,7 @@ pub(super) fn math(function: Math, arguments: &[&Value], gauge: &mut Gauge) -> F
         Math::IsNan => return Ok(Value::boolean(x.is_nan())),
         Math::IsInteger => return Ok(Value::boolean(x.fract() == 0.0)),
         Math::Float => x,
-        Math::Magnitude => x.abs(),
+        Math::Magnitude | Math::Hypot => x.abs(),
         Math::Sqrt => x.sqrt(),
         Math::Cbrt => x.cbrt(),
         Math::Exp => x.exp(),
@@ -128,7 +133,6 @@ pub(super) fn math(function: Math, arguments: &[&Value], gauge: &mut Gauge) -> F
         Math::Pow => x.powf(y),
         Math::Remainder => x % y,
         Math::CopySign => x.copysign(y),
-        Math::Hypot => x.hypot(y),
         Math::Sin => x.sin(),
         Math::Cos => x.cos(),
         Math::Tan => x.tan(),
@@ -136,6 +140,25 @@ pub(super) fn math(function: Math, arguments: &[&Value], gauge: &mut Gauge) -> F
         Math::Atan2 => x.atan2(y),
     };
     checked(name, result, &[x, y][..arguments.len()]).map(Value::Float)
+}
+
+/// The length of a vector. CPython rounds it only once, so this keeps what each step rounds away.
+fn length(sides: &[f64]) -> f64 {
+    let longest = sides.iter().fold(0.0, |longest, side| side.abs().max(longest));
+    if longest.is_infinite() {
+        return longest;
+    }
+    // A power of two, so that scaling by it is exact.
+    let unit = f64::from_bits(longest.to_bits() & f64::INFINITY.to_bits()).max(f64::MIN_POSITIVE);
+    let (mut sum, mut lost) = (0.0_f64, 0.0);
+    for side in sides.iter().map(|side| side / unit) {
+        let square = side * side;
+        let (large, small) = (sum.max(square), sum.min(square));
+        sum += square;
+        lost += side.mul_add(side, -square) + (large - sum + small);
+    }
+    let root = sum.sqrt();
+    if root == 0.0 { 0.0 } else { unit * (root + (root.mul_add(-root, sum) + lost) / (2.0 * root)) }
 }
 
 /// `round(number, digits)`.

@@ -92,6 +92,7 @@ impl Machine<'_> {
                 list::delete_slice(first, &arguments[1..], gauge).map(nothing)?
             }
             Routine::Update(op) => self.update(op, first, arguments[1])?,
+            Routine::Copies => list::copies(first, arguments[1], gauge)?,
             Routine::IsNone => Value::boolean(matches!(first, Value::None)),
             Routine::IsInstance(class) => {
                 Value::boolean(first.class().is_some_and(|own| own == class || own.base() == class))

@@ -146,6 +146,21 @@ pub(super) fn delete_slice(whole: &Value, bounds: &[&Value], gauge: &mut Gauge) 
     gauge.spend(items.len())
 }
 
+/// Two copies of a position cancel out, so one or two stand for them all.
+pub(super) fn copies(a: &Value, b: &Value, gauge: &mut Gauge) -> Fallible<Value> {
+    let ((Value::List(items), times) | (times, Value::List(items))) = (a, b) else {
+        return Err(a.expected("a list"));
+    };
+    let times = times.int()?;
+    let kept = times.min(2 - times % 2);
+    let short = repeat(items, kept, gauge)?;
+    if times > kept {
+        let more = std::rc::Rc::new((items.len(), (times - kept) as usize));
+        short.edit(|short| short.push(Value::Copies(more)));
+    }
+    Ok(Value::List(short))
+}
+
 pub(super) fn repeat(items: &Sequence, times: i64, gauge: &mut Gauge) -> Fallible<Sequence> {
     let (items, repeated) = (items.items(), Sequence::new());
     let total = items.len().saturating_mul(times.max(0) as usize);

@@ -100,6 +100,7 @@ impl Value {
                 *text += &format!("range({}, {}, {})", range.start, range.stop, range.step)
             }
             Self::Iterator(_) => *text += "<iterator>",
+            Self::Copies(_) => *text += "...",
         }
         (text.len() <= limit).then_some(())
     }

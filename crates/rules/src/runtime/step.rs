@@ -189,6 +189,10 @@ impl<'a> Machine<'a> {
         // Compiled code reads an integer's value off the board for nothing, if that is known.
         if !matches!(position, Value::Int(_)) {
             self.gauge.spend(PART)?;
+            if let Value::Copies(copies) = position {
+                listener.repeat(copies.0, copies.1);
+                return Ok(Some(0));
+            }
         }
         match position {
             _ if arity == 1 => listener.part(self, std::slice::from_ref(position)),

@@ -47,6 +47,9 @@ pub enum Value {
     Dict(Rc<Dict>),
     View(Rc<View>),
     Deque(Rc<Deque>),
+    /// Among the parts of a move, stands for more copies of the last few: how many parts, and how
+    /// many copies. Rules never see one.
+    Copies(Rc<(usize, usize)>),
 }
 
 impl Value {
@@ -190,7 +193,9 @@ impl Value {
                 Missing::Zero => Class::Counter,
                 _ => Class::DefaultDict,
             },
-            Self::None | Self::Unbound | Self::Iterator(_) | Self::View(_) => return None,
+            Self::None | Self::Unbound | Self::Iterator(_) | Self::View(_) | Self::Copies(_) => {
+                return None;
+            }
         })
     }
 
@@ -201,7 +206,7 @@ impl Value {
             Self::Bool(_) => "a boolean",
             Self::None | Self::Unbound => "None",
             Self::Tuple(_) => "a tuple",
-            Self::List(_) => "a list",
+            Self::List(_) | Self::Copies(_) => "a list",
             Self::Text(_) => "a string",
             Self::Set(set) if set.is_frozenset => "a frozenset",
             Self::Set(_) => "a set",

@@ -379,3 +379,97 @@ def case_raise(n):
     else:
         half = 0
     return half
+
+
+def case_nonlocal(n):
+    calls, path = 0, []
+
+    def visit(k):
+        nonlocal calls, path, n
+        calls += 1
+        path += [k]
+        n, last = n - 1, k
+        if k > 1:
+            visit(k // 2)
+        return calls
+
+    return calls + visit(n), max(calls, visit(3)), [calls, visit(1), calls], path, n
+
+
+def case_nonlocal_through_two_functions(n):
+    def middle(step):
+        def inner():
+            nonlocal total, step
+            total += step
+            step *= 2
+
+        inner()
+        inner()
+        return step
+
+    def other():
+        total = 7
+
+        def inner():
+            nonlocal total
+            total -= 1
+
+        inner()
+        return total
+
+    if n >= 0:
+        total = 1
+    return middle(n), other(), total, middle(1), total
+
+
+def case_nonlocal_in_generators(n):
+    best = 0
+
+    def records(items):
+        nonlocal best
+        for item in items:
+            if item > best:
+                best = item
+                yield item
+
+    later, seen = (best + k for k in range(2)), []
+    for record in records([1, n, 3, 9]):
+        seen.append((record, best))
+        best += 1
+    return seen, list(later), best
+
+
+def case_each_call_has_its_own_nonlocals(n):
+    def ticker(count):
+        def tick():
+            nonlocal count
+            count += 1
+            return count
+
+        yield from (tick() for _ in range(2))
+
+    return list(zip(ticker(n), ticker(10)))
+
+
+def case_defaults_of_nested_functions(n):
+    def walk(k, limit=n + 1, seen=[]):
+        seen.append(k)
+        return seen if k >= limit else walk(k + 1)
+
+    def other(*both, finish=tuple):
+        return finish(walk(*both))
+
+    n = 100
+    return other(0), other(-1, 0), walk(3, seen=[]), n
+
+
+def case_heapq(n):
+    import heapq
+
+    heap, seen = [(k * k * (n + 4)) % 7 + (0.0 if k % 2 else 0) for k in range(n + 3)], []
+    heapq.heapify(heap)
+    for k in (3, 0, 6):
+        seen += [heap[:], heapq.heappushpop(heap, k), heapq.heapreplace(heap, k + 1)]
+        heapq.heappush(heap, k)
+        seen.append(heapq.heappop(heap))
+    return seen, heapq.nlargest(n, heap), heapq.nsmallest(3, iter(heap), key=lambda x: x % 2)

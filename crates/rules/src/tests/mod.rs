@@ -1,5 +1,6 @@
 //! Holds the interpreter and the compiler to each other, and both to CPython.
 
+mod copies;
 mod modules;
 mod tree;
 

@@ -7,14 +7,14 @@ use grundy_notation::parse_position;
 
 use super::agree_with_cpython;
 use crate::RuleFile;
-use crate::probe::probe;
+use crate::probe::{probe, run_every_way};
 
-fn parse(source: &str) -> RuleFile {
+pub(super) fn parse(source: &str) -> RuleFile {
     RuleFile::parse("game.py", source, &[], &Budget::default()).unwrap_or_else(|it| panic!("{it}"))
 }
 
 /// What each move leaves.
-fn options(source: &str, position: &str) -> Vec<String> {
+pub(super) fn options(source: &str, position: &str) -> Vec<String> {
     let (rules, budget, mut found) = (parse(source), Budget::default(), Vec::new());
     let listed = rules.moves(&rules.read(position, &budget).unwrap(), &budget, &mut |next| {
         found.push(next.leaves().to_string());
@@ -50,8 +50,15 @@ fn whatever_changes_what_the_rules_read_is_run() {
         "import bisect as bs\nS = [1, 3]\nbs.insort(S, 2)",
         "from bisect import insort as put\nS = [1, 3]\nput(S, 2)",
         "from bisect import insort\nS = [1, 3]\nput = insort\nput(S, 2)",
+        "from collections import defaultdict\nT = defaultdict(int)\ndef fill():\n T[1]\nfill()\nS = list(T)",
+        "from heapq import *\nS = [2, 3]\nheappush(S, 1)",
+        "try:\n from math import gcd\nexcept ImportError:\n gcd = min\nelse:\n K = 4\nS = gcd(K, 6)",
+        "import functools\ndef f(k):\n return k and f(k - 1) + 1\ng = functools.cache(f)\nS = g(3), f(2)",
+        "from functools import *\ndef f(k):\n return k < 2 or f(k - 1) + f(k - 2)\nf = lru_cache(None)(f)\nS = f(80)",
         "from collections import defaultdict\nT = defaultdict(list)\nT[1]\nS = list(T)",
         "S = max(*[(1, 2)]), min(*[[3, 1, 2]]), max(*[1, 2]), min(*['ab'], key=ord)",
+        "def make():\n return iter(range(3))\nitems = make()\nnext(items)\nS = list(items)",
+        "S = [1, 2]\ndef unused(last=S.pop()):\n pass",
         "items = iter(range(3))\nnext(items)\nS = list(items)",
         "for S in range(3):\n pass",
         "S = (1, [])\nS[1].append(2)",
@@ -66,16 +73,53 @@ fn whatever_changes_what_the_rules_read_is_run() {
 }
 
 #[test]
-fn a_change_through_a_method_that_is_passed_on_is_run_or_refused() {
+fn a_change_that_the_text_hides_is_run_or_refused() {
     for change in [
         "add = S.append\nadd(3)",
         "list(map(S.append, [3]))",
         "from functools import cache\n@cache\ndef base():\n return [1]\nbase().append(3)\nS = base()",
         "list(map(list.append, [S], [3]))",
+        "from random import *\nS = [3, 1]\nseed(1)\nshuffle(S)",
+        "def note(f):\n S.append(3)\n@note\ndef unused():\n pass",
+        "def run(f):\n f()\n@run\ndef fill():\n S.append(3)",
+        "class Unused:\n S.append(3)",
+        "match [1, 3]:\n case S: pass",
+        "e = 0\nfrom math import *\nS = [1, ceil(e)]",
     ] {
         let source = format!("S = [1]\n{change}\ndef moves(n):\n return [n - k for k in S]");
         let is_refused = RuleFile::parse("game.py", &source, &[], &Budget::default()).is_err();
         assert!(is_refused || options(&source, "5") == ["4", "2"], "{change}");
+    }
+}
+
+#[test]
+fn a_dictionary_of_results_is_a_cache() {
+    let helpers = [
+        "memo = {0: 1, 1: 1}\ndef f(k):\n if k in memo:\n  return memo[k]\n memo[k] = f(k - 1) + f(k - 2)\n return memo[k]",
+        "memo = {}\ndef f(k):\n if k not in memo:\n  if k < 2:\n   memo[k] = 1\n  else:\n   memo[k] = f(k - 1) + f(k - 2)\n return memo[k]",
+        "memo = dict()\ndef f(k, m=7):\n if k < 2:\n  return k\n key = k, m\n if key in memo:\n  return memo[key]\n \
+         r = (f(k - 1) + f(k - 2)) % m\n memo[key] = r\n return r",
+    ];
+    let (values, errors) = agree_with_cpython(&helpers.map(|it| probe(it, "f(n + 70), f(n + 3)")));
+    assert!(values > 0 && errors == 0);
+}
+
+#[test]
+fn a_dictionary_that_is_more_than_a_cache_is_refused() {
+    for body in [
+        "if k in memo:\n  return memo[k]\n memo[k] = 1\n return 2",
+        "if k in memo:\n  return 2\n memo[k] = 1\n return 1",
+        "if k in memo:\n  return memo[k]\n memo[k] = len(memo)\n return memo[k]",
+        "if k % 2 in memo:\n  return memo[k % 2]\n memo[k % 2] = k\n return k",
+        "j = k\n k %= 2\n if k in memo:\n  return memo[k]\n memo[k] = j\n return j",
+        "if k in memo:\n  return memo[k]\n r = 1\n memo[k] = r\n r += 1\n return r",
+    ] {
+        let source = probe(&format!("memo = {{}}\ndef f(k):\n {body}"), "f(n), f(n)");
+        let errors = run_every_way(&source, &Budget::default()).into_iter().map(Result::unwrap_err);
+        assert!(
+            errors.into_iter().all(|error| error.to_string().contains("during play")),
+            "{body}"
+        );
     }
 }
 
@@ -154,7 +198,7 @@ fn a_def_that_does_not_run_defines_nothing() {
 
 #[test]
 fn options_may_be_returned_in_any_container() {
-    let cases: [(&str, &[&str]); 11] = [
+    let cases: [(&str, &[&str]); 15] = [
         ("return [n - 1, [1, 2]]", &["4", "1 + 2"]),
         ("return n - 1, n - 2", &["4", "3"]),
         ("return {n // k for k in (3, 4, 2)}", &["1", "2"]),
@@ -170,6 +214,13 @@ fn options_may_be_returned_in_any_container() {
             "found = []\n parts = [1]\n found.append(parts)\n parts.append(2)\n return found",
             &["1 + 2"],
         ),
+        ("parts = [1]\n return [parts, parts.append(2) or 3]", &["1 + 2", "3"]),
+        (
+            "parts = []\n def grow(k):\n  parts.append(k)\n  return parts\n return [grow(k) for k in (1, 2)]",
+            &["1 + 2"; 2],
+        ),
+        ("parts = []\n yield from [parts.append(k) or parts for k in (1, 2)]", &["1 + 2"; 2]),
+        ("return list(walk([1]))\ndef walk(parts):\n yield parts\n parts[0] = 2", &["2"]),
     ];
     for (body, expected) in cases {
         assert_eq!(options(&format!("def moves(n):\n {body}"), "5"), expected, "{body}");
@@ -218,14 +269,6 @@ fn a_frozenset_is_a_position_that_reads_back() {
 }
 
 #[test]
-fn a_repeated_part_is_listed_in_full() {
-    let source = "def moves(n):\n for m in range(-1, n):\n  yield [7] + [1, 2] * m + m * [3]";
-    let found = options(source, "5");
-    assert_eq!(found[..3], ["7", "7", "7 + 1 + 2 + 3"]);
-    assert_eq!(found[5], "7 + 1 + 2 + 1 + 2 + 1 + 2 + 1 + 2 + 3 + 3 + 3 + 3");
-}
-
-#[test]
 fn python_that_cpython_rejects_is_rejected() {
     let error = |source: &str| {
         let source = format!("{source}\ndef moves(n):\n yield f(n, n)");
@@ -235,6 +278,7 @@ fn python_that_cpython_rejects_is_rejected() {
     assert!(error("def f(a, *, b):\n return a").contains("missing its argument `b`"));
     assert!(error("def f(a, *, b=1):\n return a").contains("too many"));
     assert!(error("def g(a, /):\n return a\ndef f(a, b):\n return g(a=1)").contains("missing"));
+    assert!(error("K = 0\ndef f(a, b):\n nonlocal K\n K = 1").contains("variable `K`"));
     assert!(error("K = 0\nassert K > 0\nf = lambda a, b: K").contains("assertion"));
     assert!(
         error("import random\nS = [1]\nrandom.shuffle(S)\nf = lambda a, b: S").contains("`random`")

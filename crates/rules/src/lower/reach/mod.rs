@@ -105,7 +105,10 @@ struct Links<'a> {
     implied: FxHashMap<Need<'a>, Vec<Need<'a>>>,
     /// The module's functions, each with its statements.
     functions: FxHashMap<&'a str, Vec<(usize, &'a ast::StmtFunctionDef)>>,
+    /// Every name that a statement of the module binds, other than by an import.
+    bound: FxHashSet<&'a str>,
     /// The names from modules that we do not know, whose functions may change their arguments.
+    /// With `*` among them, that is any name that has no other meaning.
     foreign: FxHashSet<&'a str>,
     /// What the library calls each module and function that is imported from it.
     imported: FxHashMap<&'a str, &'a str>,
@@ -133,6 +136,7 @@ impl<'a> Links<'a> {
         let mut links = Self {
             implied,
             functions,
+            bound: surveys.iter().flat_map(|survey| &survey.bound).map(|bound| bound.0).collect(),
             foreign,
             imported: FxHashMap::default(),
             growing: FxHashSet::default(),
@@ -290,8 +294,14 @@ impl<'a> Links<'a> {
             (index, statement.as_class_def_stmt().map(|class| class.name.as_str()));
         self.globals = bound.clone().chain(survey.mentioned.iter().copied()).collect();
         let is_lambda = definition(statement).is_some_and(|(_, value)| value.is_lambda_expr());
-        let runs =
-            !(is_lambda || statement.is_function_def_stmt() || statement.is_class_def_stmt());
+        let runs = match statement {
+            // A decorator of the script's own may call the function.
+            Stmt::FunctionDef(def) => def.decorator_list.iter().any(|decorator| {
+                let called = name_called(&decorator.expression).or(name_of(&decorator.expression));
+                called.is_some_and(|name| self.functions.contains_key(name))
+            }),
+            _ => !(is_lambda || statement.is_class_def_stmt()),
+        };
         if runs {
             self.link(code, whole);
         }

@@ -5,16 +5,9 @@ use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{self as ast, Expr, Operator, Stmt};
 
 use super::{IMMUTABLE, Links, Need, Variable, is_among};
-use crate::lower::library::{self, BUILTINS};
-use crate::lower::survey::{is_main_guard, name_called, name_of};
+use crate::lower::library::{self, BUILTINS, CHANGERS, CHANGING_FUNCTIONS};
+use crate::lower::survey::{is_main_guard, may_change_in_place, name_called, name_of};
 
-/// The methods that change their object.
-const CHANGERS: &str = "add append appendleft clear difference_update discard extend extendleft \
-    insert intersection_update pop popitem popleft remove reverse rotate setdefault sort subtract \
-    symmetric_difference_update update __setitem__ __delitem__";
-/// The functions of the library that change their first argument.
-const CHANGING_FUNCTIONS: &str =
-    "insort insort_left insort_right iadd iand imul ior isub ixor setitem delitem";
 /// The built-ins that give a new container.
 const COPIERS: &str = "Counter defaultdict deque dict list set sorted tuple";
 
@@ -90,7 +83,27 @@ impl<'a> Links<'a> {
     }
 
     fn change(&mut self, needs: Vec<Need<'a>>) {
-        needs.into_iter().for_each(|need| self.link(need, Need::Code(self.index)));
+        for need in needs {
+            self.link(need, Need::Code(self.index));
+            self.link_if_run(need);
+        }
+    }
+
+    /// Decorators, defaults and the body of a class run where they stand, with no call.
+    fn link_if_run(&mut self, need: Need<'a>) {
+        if self.function.is_none() {
+            self.link(need, Need::Statement(self.index));
+        }
+    }
+
+    fn is_foreign(&self, (owner, name): Variable) -> bool {
+        let is_ours = || {
+            self.bound.contains(name)
+                || self.imported.contains_key(name)
+                || BUILTINS.has(name)
+                || library::MODULES.iter().any(|module| module.1.has(name))
+        };
+        self.foreign.contains(name) || self.foreign.contains("*") && owner.is_none() && !is_ours()
     }
 
     fn store(&mut self, container: Variable<'a>, value: &'a Expr) {
@@ -130,6 +143,11 @@ impl<'a> Links<'a> {
 
     fn call(&mut self, call: &'a ast::ExprCall) {
         let (name, receiver) = (self.library_name(&call.func), call.func.as_attribute_expr());
+        if let ("next", Some(Expr::Name(iterator))) = (name, call.arguments.args.first())
+            && self.globals.contains(iterator.id.as_str())
+        {
+            self.change(vec![Need::Name(iterator.id.as_str())]);
+        }
         if let Some(defs) = self.functions.get(name).filter(|_| receiver.is_none()).cloned() {
             for (index, def) in defs {
                 let has_star = call.arguments.args.iter().any(Expr::is_starred_expr);
@@ -147,10 +165,9 @@ impl<'a> Links<'a> {
                     }
                 }
             }
-        } else if self.sources(&call.func).first().is_some_and(|root| self.foreign.contains(root.1))
-        {
+        } else if self.sources(&call.func).first().is_some_and(|&root| self.is_foreign(root)) {
             arguments(call).for_each(|argument| self.change(self.object(argument)));
-        } else if is_among(name, CHANGERS) || is_among(name, CHANGING_FUNCTIONS) {
+        } else if library::is_changer(name) {
             let is_function = |receiver: &&'a Expr| {
                 let name = self.library_name(receiver);
                 library::module(name).is_some() || library::class(name).is_some()
@@ -176,10 +193,10 @@ impl<'a> Links<'a> {
     fn pass_on(&mut self, function: &'a Expr) {
         let name = self.library_name(function);
         if let Expr::Attribute(method) = function
-            && is_among(name, CHANGERS)
+            && CHANGERS.has(name)
         {
             self.change(self.object(&method.value));
-        } else if !is_among(name, CHANGING_FUNCTIONS) {
+        } else if !CHANGING_FUNCTIONS.has(name) {
             return;
         }
         self.change(vec![Need::Contents(UNTRACED)]);
@@ -211,6 +228,9 @@ impl<'a> Visitor<'a> for Links<'a> {
         match statement {
             _ if is_main_guard(statement) => return,
             Stmt::FunctionDef(def) => {
+                def.decorator_list.iter().for_each(|decorator| self.visit_decorator(decorator));
+                let defaults = def.parameters.iter().filter_map(|parameter| parameter.default());
+                defaults.for_each(|default| self.visit_expr(default));
                 self.function = Some(def.name.as_str());
                 let mut known = self.functions.get(def.name.as_str()).into_iter().flatten();
                 if !known.any(|known| std::ptr::eq(known.1, def)) {
@@ -231,13 +251,15 @@ impl<'a> Visitor<'a> for Links<'a> {
             Stmt::AnnAssign(ast::StmtAnnAssign { target, value: Some(value), .. }) => {
                 self.assign(target, value, false);
             }
-            Stmt::AugAssign(assign)
-                if assign.op == Operator::Mult || !assign.value.is_number_literal_expr() =>
-            {
+            Stmt::AugAssign(assign) if may_change_in_place(assign) => {
                 self.change(self.object(&assign.target));
                 self.sources(&assign.target)
                     .into_iter()
                     .for_each(|to| self.store(to, &assign.value));
+            }
+            // Reading an item for nothing can only be meant to add it to a `defaultdict`.
+            Stmt::Expr(bare) if let Expr::Subscript(item) = &*bare.value => {
+                self.change(self.object(&item.value));
             }
             Stmt::For(repeat) => self.assign(&repeat.target, &repeat.iter, true),
             Stmt::Return(ast::StmtReturn { value: Some(value), .. }) => self.give(value),
@@ -253,6 +275,7 @@ impl<'a> Visitor<'a> for Links<'a> {
     }
 
     fn visit_expr(&mut self, expr: &'a Expr) {
+        name_of(expr).inspect(|&name| self.link_if_run(Need::Calls(name)));
         match expr {
             Expr::Subscript(ast::ExprSubscript { value, ctx, .. })
             | Expr::Attribute(ast::ExprAttribute { value, ctx, .. })
