@@ -18,6 +18,8 @@ struct Sieve {
     /// The least prime factor of each composite number, and 0 for the rest.
     least_factor: Vec<u16>,
     primes: Vec<u32>,
+    /// The trial divisions spent on numbers past the table.
+    trials: u64,
 }
 
 impl Sieve {
@@ -28,8 +30,21 @@ impl Sieve {
         self
     }
 
+    /// The table grows to hold `n` only once doing without it has cost as much.
+    fn least_factor(&mut self, n: u64) -> u64 {
+        if n as usize >= self.least_factor.len() && self.trials < n {
+            let factor = (2..=n.isqrt()).find(|&divisor| n.is_multiple_of(divisor));
+            self.trials += factor.unwrap_or(n.isqrt());
+            return factor.unwrap_or(n);
+        }
+        match self.cover(n).least_factor[n as usize] {
+            0 => n,
+            factor => factor.into(),
+        }
+    }
+
     fn below(end: usize) -> Self {
-        let mut sieve = Self { least_factor: vec![0; end], primes: Vec::new() };
+        let mut sieve = Self { least_factor: vec![0; end], ..Self::default() };
         for number in 2..end {
             if sieve.least_factor[number] == 0 {
                 sieve.primes.push(number as u32);
@@ -58,10 +73,7 @@ pub fn with_small_primes<T>(limit: u64, read: impl FnOnce(&[u32]) -> T) -> T {
 
 /// The least prime factor of a number from 2 to below [`TABLE_LIMIT`].
 fn least_factor(n: u64) -> u64 {
-    match SIEVE.with_borrow_mut(|sieve| sieve.cover(n).least_factor[n as usize]) {
-        0 => n,
-        factor => factor.into(),
-    }
+    SIEVE.with_borrow_mut(|sieve| sieve.least_factor(n))
 }
 
 pub fn is_prime(n: i64) -> bool {
@@ -156,6 +168,16 @@ pub fn unsigned_gcd(mut a: u64, mut b: u64) -> u64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn least_factors_are_the_same_before_and_after_the_table_grows() {
+        let mut sieve = Sieve::default();
+        assert_eq!((sieve.least_factor(2039 * 2039), sieve.least_factor.len()), (2039, 0));
+        for n in (2..3000).rev() {
+            assert_eq!(Some(sieve.least_factor(n)), (2..=n).find(|divisor| n % divisor == 0));
+        }
+        assert!(!sieve.least_factor.is_empty());
+    }
 
     #[test]
     fn large_numbers_are_factored() {

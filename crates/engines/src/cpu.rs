@@ -1,4 +1,4 @@
-//! The choice of vector instructions, made at run time, and the hint to the cache.
+//! The choice of vector instructions, made at run time, and help for the cache.
 
 /// Instructions that this processor has. Only [`Cpu::available`] makes one, so holding it is proof.
 #[derive(Clone, Copy, Debug)]
@@ -70,6 +70,11 @@ impl Cpu {
         }
     }
 }
+
+/// On a line of the cache of its own, so that threads which write it slow no other reads.
+#[derive(Default)]
+#[repr(align(128))]
+pub(crate) struct Apart<T>(pub T);
 
 /// Starts fetching the cache line of `item`, which changes nothing that is read.
 #[inline(always)]

@@ -15,6 +15,7 @@ use grundy_rules::execution::Value;
 
 use super::store::{MOST_WORKERS, Store};
 use super::worker::{Tally, Worker};
+use crate::cpu::Apart;
 
 /// The steps that a search takes alone before threads are worth starting: a millisecond or two.
 const FIRST_STINT: i64 = 1 << 20;
@@ -56,11 +57,6 @@ pub(super) struct Round<'a> {
     pub is_closing: Apart<AtomicBool>,
     pub halt: Apart<AtomicBool>,
 }
-
-/// On a line of the cache of its own.
-#[derive(Default)]
-#[repr(align(128))]
-pub(super) struct Apart<T>(pub T);
 
 pub(super) struct Team {
     pub manner: Manner,

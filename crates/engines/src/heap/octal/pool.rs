@@ -7,6 +7,8 @@ use std::thread;
 
 use grundy_core::Result;
 
+use crate::cpu::Apart;
+
 /// Work that alternates between tasks that only read, and a step that writes.
 pub(super) trait Rounds: Send + Sync {
     /// A thread's own working memory.
@@ -49,8 +51,8 @@ pub(super) fn run<W: Rounds>(mut work: W, threads: usize) -> Result<()> {
 /// them finished. A helper that is late for a round holds nobody up.
 struct ThreadPool<W> {
     round: RwLock<Round<W>>,
-    claimed: Apart,
-    rounds_begun: Apart,
+    claimed: Apart<AtomicUsize>,
+    rounds_begun: Apart<AtomicUsize>,
     dismissed: AtomicBool,
 }
 
@@ -59,11 +61,6 @@ struct Round<W> {
     work: W,
     tasks: usize,
 }
-
-/// A counter on a cache line of its own.
-#[derive(Default)]
-#[repr(align(128))]
-struct Apart(AtomicUsize);
 
 /// Sends the helpers home however the leader leaves.
 struct Dismissal<'a>(&'a AtomicBool);

@@ -17,7 +17,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use grundy_core::{Budget, Lease};
 
-use crate::cpu::prefetch;
+use crate::cpu::{Apart, prefetch};
 use crate::search::candidates::Candidates;
 
 const SLOTS: usize = 8;
@@ -32,14 +32,10 @@ const WEIGHT: u64 = 7 << 13;
 #[repr(align(64))]
 struct Bucket([AtomicU64; SLOTS]);
 
-/// On a cache line of its own, since every thread writes to it.
-#[repr(align(64))]
-struct Counter(AtomicUsize);
-
 pub(super) struct Packed {
     buckets: Vec<Bucket>,
     /// How many entries have been pushed out of full buckets, and how many may be before a pause.
-    displaced: Counter,
+    displaced: Apart<AtomicUsize>,
     patience: usize,
     _lease: Lease,
 }
@@ -67,7 +63,7 @@ impl Packed {
         buckets.resize_with(segments * SEGMENT, Bucket::default);
         // By then seven slots in ten are taken, and one entry in 23 is lost.
         let patience = buckets.len() / 4;
-        Some(Self { buckets, displaced: Counter(0.into()), patience, _lease: lease })
+        Some(Self { buckets, displaced: Apart::default(), patience, _lease: lease })
     }
 
     /// Reads the whole table.
@@ -153,7 +149,7 @@ impl Packed {
         let worthwhile = wanted > segments + segments / 4;
         let Some(larger) = worthwhile.then(|| Self::with_segments(wanted, budget)).flatten() else {
             let capacity = self.buckets.len() * SLOTS;
-            (self.displaced, self.patience) = (Counter(0.into()), capacity / 2);
+            (self.displaced, self.patience) = (Apart::default(), capacity / 2);
             return Some(capacity);
         };
         for (place, bucket) in self.buckets.iter().enumerate() {
