@@ -57,21 +57,39 @@ fn first_part(
     mut parts: Range<usize>,
     value: u32,
 ) -> Option<usize> {
-    let [low, high, ..] = value.to_le_bytes();
+    let bytes = value.to_le_bytes();
     parts.start = match (cpu.level(), values.planes()) {
         // SAFETY: a `Cpu` of these levels proves that the processor has AVX2.
         #[cfg(target_arch = "x86_64")]
         (Level::Avx2 | Level::Avx512, [lows]) => unsafe {
-            x86::skip([(lows, low)], rest, parts.clone())
+            x86::skip([(lows, bytes[0])], rest, parts.clone())
         },
         // SAFETY: as above.
         #[cfg(target_arch = "x86_64")]
         (Level::Avx2 | Level::Avx512, [lows, highs]) => unsafe {
-            x86::skip([(lows, low), (highs, high)], rest, parts.clone())
+            x86::skip([(lows, bytes[0]), (highs, bytes[1])], rest, parts.clone())
         },
-        _ => parts.start,
+        (_, planes) => skip(planes, bytes, rest, parts.clone()),
     };
     parts.find(|&part| values.get(part) ^ values.get(rest - part) == value)
+}
+
+/// Passes over `parts`, a word at a time, while no split gives each plane its byte.
+fn skip(planes: &[Vec<u8>], bytes: [u8; 4], rest: usize, mut parts: Range<usize>) -> usize {
+    const ONES: u64 = u64::MAX / 0xff;
+    while parts.len() >= 8 {
+        let differences = planes.iter().zip(bytes).fold(0, |differences, (plane, byte)| {
+            let eight = |at: usize| bytemuck::pod_read_unaligned::<u64>(&plane[at..at + 8]);
+            let options = eight(parts.start) ^ eight(rest - parts.start - 7).swap_bytes();
+            differences | options ^ (ONES * u64::from(byte))
+        });
+        let has_zero_byte = differences.wrapping_sub(ONES) & !differences & ONES << 7 != 0;
+        if has_zero_byte {
+            break;
+        }
+        parts.start += 8;
+    }
+    parts.start
 }
 
 #[cfg(target_arch = "x86_64")]
@@ -123,5 +141,30 @@ mod x86 {
             }
         }
         parts.start + runs * LANES
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use grundy_core::Budget;
+
+    use super::*;
+
+    #[test]
+    fn every_kernel_finds_the_first_part() {
+        let mut random = fastrand::Rng::with_seed(5);
+        for bound in [200, 700] {
+            let table: Vec<u32> = (0..1500).map(|_| random.u32(..bound)).collect();
+            let mut values = Values::new(&Budget::default());
+            values.extend(&table).unwrap();
+            for _ in 0..300 {
+                let (rest, value) = (random.usize(2..table.len()), random.u32(..bound));
+                let parts = random.usize(1..=rest / 2)..rest / 2 + 1;
+                let first = parts.clone().find(|&part| table[part] ^ table[rest - part] == value);
+                for cpu in Cpu::available() {
+                    assert_eq!(first_part(cpu, &values, rest, parts.clone(), value), first);
+                }
+            }
+        }
     }
 }
