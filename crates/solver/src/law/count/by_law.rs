@@ -92,7 +92,7 @@ fn find_law(
     for &subject in subjects {
         let is_promising = match cache.lead(subject) {
             Some(law) => may_be_counted(law, spans, outcomes, budget)?,
-            None if has_lead || outcomes && subject == Values => false,
+            None if has_lead || spans.len() > 1 || outcomes && subject == Values => false,
             None => is_provable(game, subject, budget)?,
         };
         promising.extend(is_promising.then_some(subject));
