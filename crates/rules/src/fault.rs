@@ -56,6 +56,12 @@ impl Fault {
             .help("keep integers within -2**63 and 2**63 - 1; pow(a, b, m) reduces as it goes")
     }
 
+    pub(crate) fn sum_in_set() -> Self {
+        Self::new("a list cannot be in a set").help(
+            "return the options in a list if this is a sum, or write tuple(...) around one position",
+        )
+    }
+
     pub fn stop() -> Self {
         Self(Box::new(Cause::Stop))
     }

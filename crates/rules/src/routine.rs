@@ -25,6 +25,8 @@ pub enum Routine {
     Update(BinaryOp),
     /// `[x] * m` or `m * [x]` as the parts of a move: one or two copies, and a count of the rest.
     Copies,
+    /// An option in a set of them, which fails if it is a list.
+    Member,
     /// `a / b`.
     Divide,
     /// `a ** b` where a negative exponent gives a float, and not an error.

@@ -318,9 +318,7 @@ impl<'a> Lowerer<'a> {
             Body::Items(items) => self.yield_from(items),
             Body::Stream(stream) => {
                 let first = self.read(0);
-                self.stream(stream, first, &mut |this, item, _| {
-                    Ok(vec![this.yield_statement(item)])
-                })
+                self.stream(stream, first, &mut |this, item, _| this.yield_item(item))
             }
         }?;
         body.pop_if(|last| returns_options && matches!(last.kind, StmtKind::Return(None)));

@@ -9,6 +9,7 @@ mod function;
 mod helper;
 mod idioms;
 mod library;
+mod memo;
 mod module;
 mod options;
 mod reach;
@@ -65,6 +66,8 @@ struct Lowerer<'a> {
     passed: FxHashMap<(ScopeId, TextSize), Binding>,
     /// Whether `moves` returns a set, in which equal options are one.
     has_distinct_moves: bool,
+    /// Whether the moves at this place are the members of such a set.
+    is_in_set: bool,
     warned: Vec<Location>,
     draft: Draft<'a>,
     scope: ScopeId,

@@ -197,6 +197,7 @@ impl<'a> Lowerer<'a> {
             specialised: Vec::new(),
             passed: FxHashMap::default(),
             has_distinct_moves: false,
+            is_in_set: false,
             warned: Vec::new(),
             draft: Draft::new(Role::Plain, false),
             scope: 0,

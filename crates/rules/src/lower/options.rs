@@ -10,7 +10,7 @@ use super::scope::Binding;
 use super::survey::{Survey, definition, name_called, name_of};
 use super::{Lowerer, locate};
 use crate::fault::{Fallible, Fault};
-use crate::ir::{Builtin, Expr, ExprKind, Routine, Stmt, StmtKind};
+use crate::ir::{BinaryOp, Builtin, Constant, Expr, ExprKind, Routine, Stmt, StmtKind};
 use crate::routine::Method;
 use crate::walk::any_statement;
 
@@ -191,30 +191,43 @@ impl<'a> Lowerer<'a> {
     /// The moves that a statement adds to the gatherer, if it is one that deals with it.
     pub(super) fn gather(&mut self, statement: &'a ast::Stmt) -> Option<Fallible<Vec<Stmt>>> {
         let gatherer = self.draft.gatherer?;
-        self.has_distinct_moves |= gatherer.is_set;
         match gatherer.addition(statement) {
-            Some(Addition::One(option)) => Some(self.option(option)),
-            Some(Addition::All(options)) => Some(self.options(options)),
+            Some(Addition::One(option)) => {
+                Some(self.in_set(gatherer.is_set, |this| this.option(option)))
+            }
+            Some(Addition::All(options)) => {
+                Some(self.in_set(gatherer.is_set, |this| this.options(options)))
+            }
             None => {
                 definition(statement).filter(|made| made.0 == gatherer.name).map(|_| Ok(vec![]))
             }
         }
     }
 
+    /// Lowers options, which are the members of a set if `is_set`.
+    fn in_set<T>(&mut self, is_set: bool, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.is_in_set;
+        self.is_in_set |= is_set;
+        self.has_distinct_moves |= is_set;
+        let moves = lower(self);
+        self.is_in_set = outer;
+        moves
+    }
+
     fn option(&mut self, option: &'a Syntax) -> Fallible<Vec<Stmt>> {
         match option {
             Syntax::Starred(star) => self.options(&star.value),
-            _ => self.expr(option).map(|leaves| vec![self.yield_statement(leaves)]),
+            _ => self.expr(option).and_then(|leaves| self.yield_item(leaves)),
         }
     }
 
     /// One move for each item of what `moves` returns.
     pub(super) fn options(&mut self, value: &'a Syntax) -> Fallible<Vec<Stmt>> {
-        self.within(locate(value), 1, |this| this.lower_options(value))
+        let is_set = matches!(value, Syntax::Set(_) | Syntax::SetComp(_));
+        self.within(locate(value), 1, |this| this.in_set(is_set, |this| this.lower_options(value)))
     }
 
     fn lower_options(&mut self, value: &'a Syntax) -> Fallible<Vec<Stmt>> {
-        self.has_distinct_moves |= matches!(value, Syntax::Set(_) | Syntax::SetComp(_));
         match value {
             Syntax::NoneLiteral(_) => Ok(vec![]),
             _ if self.draft.lists_options && !value.is_if_expr() => self.yield_from(value),
@@ -229,7 +242,7 @@ impl<'a> Lowerer<'a> {
             }
             Syntax::SetComp(set) => {
                 self.comprehension(&set.elt, &set.generators, None, &mut |this, item, _| {
-                    Ok(vec![this.yield_statement(item)])
+                    this.yield_item(item)
                 })
             }
             Syntax::If(choice) => {
@@ -248,8 +261,7 @@ impl<'a> Lowerer<'a> {
                     .help(format!("write `yield {option}`, or return a list, as `[{option}]`")))
             }
             _ if let Some((items, is_set)) = self.converted(value) => {
-                self.has_distinct_moves |= is_set;
-                self.options(items)
+                self.in_set(is_set, |this| this.options(items))
             }
             _ if let Some(("list" | "tuple" | "set", call)) = self.library_call(value)
                 && call.arguments.is_empty() =>
@@ -258,6 +270,39 @@ impl<'a> Lowerer<'a> {
             }
             _ => self.yield_from(value),
         }
+    }
+}
+
+/// An option in a set, which cannot be a sum. It is checked in play unless the text tells.
+pub(super) fn member(mut option: Expr) -> Fallible<Expr> {
+    if let ExprKind::Conditional { then, otherwise, .. } = &mut option.kind {
+        (**then, **otherwise) = (member((**then).clone())?, member((**otherwise).clone())?);
+        return Ok(option);
+    }
+    let location = option.location;
+    match is_list(&option) {
+        Some(true) => Err(Fault::sum_in_set().at(location)),
+        Some(false) => Ok(option),
+        None => Ok(Expr::new(
+            ExprKind::Builtin(Builtin::Other(Routine::Member), vec![option]),
+            location,
+        )),
+    }
+}
+
+/// `None` if the text does not tell.
+fn is_list(value: &Expr) -> Option<bool> {
+    use Routine::{FrozenSet, Seal, Tuple};
+    match &value.kind {
+        ExprKind::List(_) | ExprKind::Collect(_) => Some(true),
+        ExprKind::Binary(BinaryOp::Add, a, b) => is_list(a).or_else(|| is_list(b)),
+        ExprKind::Binary(BinaryOp::Multiply, a, b) => {
+            [a, b].into_iter().find_map(|it| is_list(it).filter(|&is| is))
+        }
+        ExprKind::Int(_) | ExprKind::Tuple(_) | ExprKind::Binary(..) => Some(false),
+        ExprKind::Constant(constant) if let Constant::Text(_) = **constant => Some(false),
+        ExprKind::Builtin(Builtin::Other(FrozenSet | Seal | Tuple), _) => Some(false),
+        _ => None,
     }
 }
 

@@ -161,7 +161,8 @@ impl<'a> Lowerer<'a> {
                 Some(Binding::Local(_) | Binding::Global(_) | Binding::Function(_)) => {
                     return Err(bound_twice(name).at(definition.location));
                 }
-                _ if is_module && !is_certain => {
+                // Until its `def` runs, the name of a built-in or an import means that.
+                _ if is_module && (!is_certain || self.find(name, self.scope).is_some()) => {
                     Some(Standing { latest: self.hidden_global(), earlier: None })
                 }
                 _ => None,
@@ -284,9 +285,14 @@ impl<'a> Lowerer<'a> {
         if let Some((_, help)) = MISSING.iter().find(|(names, _)| names.find(name).is_some()) {
             return Fault::unsupported(format!("`{name}`"), *help);
         }
-        let fault = Fault::new(format!("the name `{name}` is not defined"));
+        let mut fault = Fault::new(format!("the name `{name}` is not defined"));
+        if let Some(Binding::Foreign(star)) = self.find("*", self.scope) {
+            let star = self.source.cite(star);
+            fault = fault.note(format!("rules have nothing of the module that {star} imports"));
+        }
         let mut known: Vec<&str> =
             self.visible(self.scope).flat_map(|scope| scope.names.keys().copied()).collect();
+        known.retain(|&name| name != "*");
         known.sort_unstable();
         known.extend(&self.module_names);
         known.extend(["True", "False", "None", "yield", "return"]);
@@ -327,10 +333,8 @@ pub(super) fn imported(statement: &Stmt) -> Vec<(&str, Binding)> {
             let module = import.module.as_ref().filter(|_| import.level == 0);
             let members = module.and_then(|name| library::module(name));
             for alias in &import.names {
-                if &alias.name == "*" {
-                    for (spelling, name) in members.into_iter().flat_map(Names::iter) {
-                        names.push((spelling, Binding::Library(name)));
-                    }
+                if let ("*", Some(members)) = (alias.name.as_str(), members) {
+                    names.extend(members.iter().map(|it| (it.0, Binding::Library(it.1))));
                     continue;
                 }
                 let member = members.and_then(|members| members.find(&alias.name));

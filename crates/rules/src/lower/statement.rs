@@ -5,6 +5,7 @@ use ruff_python_ast::{self as ast, Stmt as Syntax};
 use super::arguments::{Argument, Arguments};
 use super::call::Callee;
 use super::expression::binary_op;
+use super::options::member;
 use super::scope::Binding;
 use super::survey::{definition, is_main_guard};
 use super::{Lowerer, locate};
@@ -107,7 +108,7 @@ impl<'a> Lowerer<'a> {
             ast::Expr::StringLiteral(_) | ast::Expr::EllipsisLiteral(_) => Ok(vec![]),
             ast::Expr::Yield(ast::ExprYield { value, .. }) => {
                 let value = self.optional(value.as_deref())?;
-                Ok(vec![self.yield_statement(value)])
+                self.yield_item(value)
             }
             ast::Expr::YieldFrom(from) => self.yield_from(&from.value),
             _ => {
@@ -119,11 +120,14 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    pub(super) fn yield_statement(&self, value: Expr) -> Stmt {
-        self.stmt(match self.draft.role {
-            Role::Moves => StmtKind::Move { leaves: value, labels: Vec::new() },
+    pub(super) fn yield_item(&self, value: Expr) -> Fallible<Vec<Stmt>> {
+        Ok(vec![self.stmt(match self.draft.role {
+            Role::Moves => {
+                let leaves = if self.is_in_set { member(value)? } else { value };
+                StmtKind::Move { leaves, labels: Vec::new() }
+            }
             _ => StmtKind::Yield(value),
-        })
+        })])
     }
 
     /// The definition, if this is a call of a generator function.
@@ -135,7 +139,7 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn yield_from(&mut self, items: &'a ast::Expr) -> Fallible<Vec<Stmt>> {
-        let mut each = |this: &mut Self, item, _| Ok(vec![this.yield_statement(item)]);
+        let mut each = |this: &mut Self, item, _| this.yield_item(item);
         match items {
             _ if let (Role::Moves, Some((index, call))) =
                 (self.draft.role, self.generator_call(items)) =>

@@ -78,7 +78,6 @@ impl Machine<'_> {
                 Value::None
             }
             Routine::Bound => bound(first)?,
-            Routine::Captured => first.copy(),
             Routine::Fail => return Err(Fault::new(first.string(gauge)?)),
             Routine::Slice => list::slice(first, &arguments[1..], gauge)?,
             Routine::SetItem => {
@@ -93,6 +92,8 @@ impl Machine<'_> {
             }
             Routine::Update(op) => self.update(op, first, arguments[1])?,
             Routine::Copies => list::copies(first, arguments[1], gauge)?,
+            Routine::Member if let Value::List(_) = first => return Err(Fault::sum_in_set()),
+            Routine::Member | Routine::Captured => first.copy(),
             Routine::IsNone => Value::boolean(matches!(first, Value::None)),
             Routine::IsInstance(class) => {
                 Value::boolean(first.class().is_some_and(|own| own == class || own.base() == class))

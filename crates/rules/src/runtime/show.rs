@@ -26,7 +26,7 @@ impl Value {
 
     fn cut_at(&self, limit: usize) -> String {
         let mut text = String::new();
-        if self.write(&mut text, limit).is_none() {
+        if self.write(&mut text, limit, &mut true).is_none() {
             text.truncate(text.floor_char_boundary(limit));
             text += "...";
         }
@@ -34,10 +34,14 @@ impl Value {
     }
 
     pub(super) fn repr(&self, gauge: &mut Gauge) -> Fallible<String> {
-        let mut text = String::new();
-        self.write(&mut text, LONGEST).ok_or_else(|| {
+        let (mut text, mut is_exact) = (String::new(), true);
+        self.write(&mut text, LONGEST, &mut is_exact).ok_or_else(|| {
             Fault::unsupported("str() of so long a value", "join its items with str.join")
         })?;
+        if !is_exact {
+            let help = "write dict(...) or list(...) around it";
+            return Err(Fault::unsupported("str() of a defaultdict or an iterator", help));
+        }
         gauge.reserve(text.len()).map(|()| text)
     }
 
@@ -45,14 +49,18 @@ impl Value {
         if let Self::Text(_) = self { self.string(gauge) } else { self.repr(gauge) }
     }
 
-    /// Gives up once the text is longer than `limit`.
-    fn write(&self, text: &mut String, limit: usize) -> Option<()> {
+    /// Gives up once the text is longer than `limit`. It is not exact where CPython names a function.
+    fn write(&self, text: &mut String, limit: usize, is_exact: &mut bool) -> Option<()> {
+        *is_exact &= match self {
+            Self::Dict(dict) => matches!(dict.missing, Missing::Error | Missing::Zero),
+            _ => !matches!(self, Self::Iterator(_)),
+        };
         let mut enclose = |open: &str, items: &Sequence, close: &str| {
             *text += open;
             for (index, item) in items.items().iter().enumerate() {
                 let is_value = matches!(self, Self::Dict(_)) && index % 2 == 1;
                 *text += if is_value { ": " } else { &", "[..2 * index.min(1)] };
-                (text.len() <= limit).then(|| item.write(text, limit))??;
+                (text.len() <= limit).then(|| item.write(text, limit, is_exact))??;
             }
             *text += close;
             Some(())

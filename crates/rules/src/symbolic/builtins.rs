@@ -118,7 +118,9 @@ impl Machine<'_> {
         let values = self.evaluate_all(arguments)?;
         Ok(match (routine, &values[..]) {
             // A variable that may have no value is unknown here, so this one has a value.
-            (Routine::Bound | Routine::Captured, [value, ..]) => Some(value.clone()),
+            (Routine::Bound | Routine::Captured | Routine::Member, [value, ..]) => {
+                Some(value.clone())
+            }
             (Routine::Arguments, [all @ Value::Sequence(Kind::Tuple, _)]) => Some(all.clone()),
             (Routine::Int, [value]) => value.as_integer().map(Value::Int),
             (Routine::Update(op), [a, b]) if !matches!(a, Value::Sequence(Kind::List, _)) => {

@@ -15,6 +15,12 @@ fn a_repeated_part_is_listed_in_full() {
     assert_eq!(found[5], "7 + 1 + 2 + 1 + 2 + 1 + 2 + 1 + 2 + 3 + 3 + 3 + 3");
 }
 
+#[test]
+fn options_that_differ_only_in_a_multiplicity_are_not_merged() {
+    let source = "def moves(n):\n if n == 0:\n  return {0}\n return [[1] * m for m in (1, 3, 5)]";
+    assert_eq!(options(source, "5"), ["1", "1 + 1 + 1", "1 + 1 + 1 + 1 + 1"]);
+}
+
 /// Ways for `m` copies of a position to reach a move.
 const COPIES: [&str; 10] = [
     "parts = [1] * m\n yield parts",

@@ -67,6 +67,12 @@ fn whatever_changes_what_the_rules_read_is_run() {
         "def f():\n return 1\nfirst = f()\ndef f():\n return 2\nS = first, f()",
         "if 0:\n def f():\n  return 1\nelse:\n def f():\n  return 2\nS = f()",
         "from collections import defaultdict\nT = defaultdict(list)\nT[1].append(2)\nS = T[1], T[2]",
+        // These dictionaries would be caches, if the module did not see more of their helpers.
+        "S = []\nseen = {}\ndef f(k):\n S.append(k)\n if k not in seen:\n  seen[k] = k\n return seen[k]\nf(1)\nf(1)",
+        "B = 1\ndef f(k, memo={}):\n if k:\n  memo[k] = k\n  return k\n return B\nA = f(0)\nB = 2\nS = A, f(0)",
+        "memo = {}\ndef f(k):\n if k == 0:\n  return []\n r = f(k - 1)\n r.append(k)\n memo[k] = r\n return r\nS = f(3)",
+        "def max(a, b):\n return a\nS = max(1, 2)",
+        "from typing import *\nS = [1]\nprint(hash(tuple(S)), id(S), cast(List, S))",
     ];
     let (values, errors) = agree_with_cpython(&modules.map(|module| probe(module, "S")));
     assert!(values > 0 && errors == 0);
@@ -84,6 +90,8 @@ fn a_change_that_the_text_hides_is_run_or_refused() {
         "def run(f):\n f()\n@run\ndef fill():\n S.append(3)",
         "class Unused:\n S.append(3)",
         "match [1, 3]:\n case S: pass",
+        "S = [1, max(2, 3)]\ndef max(a, b):\n return a",
+        "from math import gcd\ndef f():\n return gcd(3, 6)\nS = [1, f()]\ngcd = lambda a, b: 2",
         "e = 0\nfrom math import *\nS = [1, ceil(e)]",
     ] {
         let source = format!("S = [1]\n{change}\ndef moves(n):\n return [n - k for k in S]");
@@ -99,6 +107,9 @@ fn a_dictionary_of_results_is_a_cache() {
         "memo = {}\ndef f(k):\n if k not in memo:\n  if k < 2:\n   memo[k] = 1\n  else:\n   memo[k] = f(k - 1) + f(k - 2)\n return memo[k]",
         "memo = dict()\ndef f(k, m=7):\n if k < 2:\n  return k\n key = k, m\n if key in memo:\n  return memo[key]\n \
          r = (f(k - 1) + f(k - 2)) % m\n memo[key] = r\n return r",
+        "def f(k, memo={0: 0, 1: 1}):\n if k not in memo:\n  memo[k] = f(k - 1, memo) + f(k - 2, memo=memo)\n return memo[k]",
+        "def f(k, memo={}):\n if k in memo:\n  return memo[k]\n memo[k] = k < 2 or f(k - 1) + f(k - 2)\n return memo[k]\nprint(f(9))",
+        "def g(k, memo={}):\n if k not in memo:\n  memo[k] = k\n return memo[k]\ndef f(k):\n return g(k, {k: 1}), g(k, memo={})",
     ];
     let (values, errors) = agree_with_cpython(&helpers.map(|it| probe(it, "f(n + 70), f(n + 3)")));
     assert!(values > 0 && errors == 0);
@@ -224,6 +235,38 @@ fn options_may_be_returned_in_any_container() {
     ];
     for (body, expected) in cases {
         assert_eq!(options(&format!("def moves(n):\n {body}"), "5"), expected, "{body}");
+    }
+}
+
+/// Why the rules cannot be read, or the position's moves listed.
+fn refusal(source: &str, position: &str) -> String {
+    let budget = Budget::default();
+    let listed = RuleFile::parse("game.py", source, &[], &budget).and_then(|rules| {
+        let parts = rules.start(rules.read(position, &budget)?, &budget)?;
+        rules.moves(&parts[0], &budget, &mut |_| Ok(ControlFlow::Continue(())))
+    });
+    listed.expect_err(source).to_string()
+}
+
+#[test]
+fn a_set_of_options_holds_no_sums() {
+    for body in [
+        "return {[k, n - k] for k in range(n)}",
+        "return set([[1] * n])",
+        "return {1} | {2 if n < 0 else [1] + [2]}",
+        "found = set()\n parts = [1, 2]\n found.add(parts)\n return found",
+        "return {split(n)}\ndef split(n):\n return [1, n - 1]",
+        "return set(splits(n))\ndef splits(n):\n yield [1, n - 1]",
+    ] {
+        assert!(refusal(&format!("def moves(n):\n {body}"), "5").contains("in a set"), "{body}");
+    }
+}
+
+#[test]
+fn text_in_which_cpython_names_a_function_is_refused() {
+    for value in ["defaultdict(int)", "[defaultdict(list)]", "f'{iter([])}'"] {
+        let source = probe("from collections import defaultdict", value);
+        assert!(refusal(&source, "1").contains("str() of a defaultdict"), "{value}");
     }
 }
 

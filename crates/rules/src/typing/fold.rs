@@ -43,7 +43,9 @@ fn simplify_builtin(builtin: Builtin, arguments: &mut Vec<Expr>) -> Option<ExprK
             let (b, a) = (arguments.pop()?, arguments.pop()?);
             Some(ExprKind::Binary(op, Box::new(a), Box::new(b)))
         }
-        (Builtin::Other(Routine::Bound | Routine::Captured), [value]) if value.ty != Type::Any => {
+        (Builtin::Other(Routine::Bound | Routine::Captured | Routine::Member), [value])
+            if value.ty != Type::Any =>
+        {
             Some(value.kind.clone())
         }
         (Builtin::Other(Routine::Int), [value]) if value.ty == Type::Int => {

@@ -10,6 +10,7 @@ use ruff_python_ast::visitor::Visitor;
 use ruff_python_ast::{self as ast, Expr, Stmt};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::helper::is_constant;
 use super::library::{self, BUILTINS};
 use super::survey::{Binder, Survey, definition, is_main_guard, name_called, name_of};
 
@@ -18,8 +19,8 @@ const IMMUTABLE: &str = "abs all any bool chr float frozenset int len ord pow ra
 /// The functions of the library that give an iterator, other than those of `itertools`.
 const LAZY: &str = "enumerate filter iter map reversed zip";
 
-/// Modules that only show what they are given.
-const DISPLAYS: &str = "json logging matplotlib pprint";
+/// Modules that, like `print`, change nothing that they are given.
+const HARMLESS: &str = "decimal fractions json logging matplotlib pprint statistics time typing";
 
 fn is_among(name: &str, names: &str) -> bool {
     names.split(' ').any(|listed| listed == name)
@@ -61,11 +62,38 @@ pub(super) fn skipped_setup<'a>(module: &'a [Stmt], roots: &[&'a str]) -> Option
     let script: Vec<&Stmt> = module.iter().chain(skipped.iter().copied()).collect();
     let is_setup = |&statement: &&Stmt| {
         skipped.iter().any(|&other| std::ptr::eq(other, statement))
-            && !(is_check(statement)
-                || statement.is_import_stmt()
-                || statement.is_import_from_stmt())
+            && !(is_check(statement) || is_import(statement))
     };
     needed_among(&script, roots).into_iter().find(is_setup)
+}
+
+/// Whether all that a function depends on has happened before any statement can call it. The module
+/// then cannot tell how often it runs.
+pub(super) fn is_settled_when_called(module: &[Stmt], function: &str) -> bool {
+    let surveys = module.iter().map(|statement| Survey::of_block([statement]));
+    let mut rest: Vec<_> = surveys.enumerate().collect();
+    let (mut callers, mut first) = (vec![function], module.len());
+    while let Some(name) = callers.pop() {
+        for (at, survey) in rest.extract_if(.., |(_, it)| it.mentioned.contains(&name)) {
+            callers.extend(survey.bound.iter().map(|bound| bound.0));
+            let only_defines = module[at].as_function_def_stmt().is_some_and(|def| {
+                def.parameters.iter().filter_map(|it| it.default()).all(is_constant)
+            });
+            if !only_defines {
+                first = first.min(at);
+            }
+        }
+    }
+    let later = module[first..].as_ptr_range();
+    let is_late = |statement: &Stmt| {
+        later.contains(&std::ptr::from_ref(statement))
+            && !(is_check(statement) || is_import(statement))
+    };
+    later.is_empty() || !needed(module, &[function]).into_iter().any(is_late)
+}
+
+fn is_import(statement: &Stmt) -> bool {
+    statement.is_import_stmt() || statement.is_import_from_stmt()
 }
 
 fn needed_among<'a>(module: &[&'a Stmt], roots: &[&'a str]) -> Vec<&'a Stmt> {
@@ -230,7 +258,7 @@ impl<'a> Links<'a> {
                 self.imported.insert(name, &alias.name);
             } else if is_among(
                 module.unwrap_or(&alias.name).split('.').next().unwrap_or(""),
-                DISPLAYS,
+                HARMLESS,
             ) {
                 self.imported.insert(name, "print");
             } else {

@@ -101,6 +101,7 @@ impl<'a> Links<'a> {
             self.bound.contains(name)
                 || self.imported.contains_key(name)
                 || BUILTINS.has(name)
+                || library::MISSING.iter().any(|missing| missing.0.has(name))
                 || library::MODULES.iter().any(|module| module.1.has(name))
         };
         self.foreign.contains(name) || self.foreign.contains("*") && owner.is_none() && !is_ours()
