@@ -11,14 +11,12 @@ use super::runtime::{Gauge, Listener, Machine, Value, position_of};
 /// Picks moves by what they leave, in which pairs of equal parts may be left out.
 pub type Filter<'a> = dyn FnMut(&[Position]) -> Result<bool> + 'a;
 
-/// Runs of a move's parts, each with how many more copies of it follow.
-type Repeats = Vec<(Range<usize>, usize)>;
-
 pub(crate) struct Lister<'l> {
     parts: Vec<Position>,
-    repeats: Repeats,
-    /// The options so far, if equal ones are one move.
-    listed: Option<FxHashSet<(Vec<Position>, Repeats)>>,
+    /// Runs of the parts, each with how many more copies of it follow.
+    repeats: Vec<(Range<usize>, usize)>,
+    /// The options so far, if they come from a set. That holds no sums.
+    listed: Option<FxHashSet<Position>>,
     is_wanted: &'l mut Filter<'l>,
     visit: &'l mut Visit<'l>,
 }
@@ -31,8 +29,10 @@ impl<'l> Lister<'l> {
 
     /// The move that leaves the parts, with every copy of them.
     fn next_move(&mut self, gauge: &mut Gauge) -> Fallible<Option<Move>> {
-        let option = || (self.parts.clone(), self.repeats.clone());
-        let is_new = self.listed.as_mut().is_none_or(|listed| listed.insert(option()));
+        let is_new = match (&mut self.listed, &self.parts[..], &self.repeats[..]) {
+            (Some(listed), [only], []) => listed.insert(only.clone()),
+            _ => true,
+        };
         if !(is_new && (self.is_wanted)(&self.parts)?) {
             return Ok(None);
         }

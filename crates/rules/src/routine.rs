@@ -79,6 +79,7 @@ pub enum Routine {
     ProductOfAll,
     /// `zip`, from a list of its arguments.
     ZipAll,
+    DeepCopy,
     Iter,
     Next,
     /// The receiver comes first.

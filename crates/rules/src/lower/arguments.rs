@@ -162,7 +162,10 @@ impl<'a> Lowerer<'a> {
             return Ok(Argument::Spread(self.keep(items, before)));
         }
         let first = self.first_iterable(syntax);
-        let mut value = self.expr(first.unwrap_or(syntax))?;
+        let mut value = match first {
+            Some(first) => self.first_value(syntax, first)?,
+            None => self.expr(syntax)?,
+        };
         // A loop over a range that is written out allocates nothing.
         if let ExprKind::Builtin(Builtin::Range, bounds) = &mut value.kind {
             for bound in bounds.iter_mut().filter(|bound| bound.as_int().is_none()) {

@@ -1,6 +1,7 @@
 //! Calls of the library.
 
-use ruff_python_ast::{self as ast, Expr as Syntax, Operator};
+use itertools::Itertools;
+use ruff_python_ast::{self as ast, CmpOp, Expr as Syntax, Operator};
 
 use super::arguments::{Argument, Arguments};
 use super::scope::Binding;
@@ -156,6 +157,11 @@ impl<'a> Lowerer<'a> {
                 };
                 self.is_instance(value, classes)
             }
+            "is_" | "is_not" => {
+                let (a, b) = (arguments.require("a")?, arguments.require("b")?);
+                let (a, b) = (self.argument(a)?, self.argument(b)?);
+                self.compare(if name == "is_" { CmpOp::Is } else { CmpOp::IsNot }, a, b)
+            }
             "print" => {
                 let items = self.list_of(std::mem::take(&mut arguments.positional))?;
                 let between = self.value_or(arguments.keyword("sep"), Constant::None)?;
@@ -223,30 +229,36 @@ impl<'a> Lowerer<'a> {
     }
 
     fn is_instance(&mut self, value: Expr, classes: &'a Syntax) -> Fallible<Expr> {
-        let (mut pending, mut before) = (vec![classes], Vec::new());
-        let is_variable = matches!(value.kind, ExprKind::Variable(_));
-        let value = if is_variable { value } else { self.keep(value, &mut before) };
-        let mut found = Vec::new();
+        let (mut pending, mut found) = (vec![classes], Vec::new());
         while let Some(classes) = pending.pop() {
             match classes {
                 Syntax::Tuple(all) => pending.extend(all),
                 Syntax::BinOp(ast::ExprBinOp { left, op: Operator::BitOr, right, .. }) => {
                     pending.extend([&**left, right])
                 }
-                _ => Some(self.class(classes)?)
-                    .filter(|it| !found.contains(it))
-                    .into_iter()
-                    .for_each(|it| found.push(it)),
+                _ => found.push(classes),
             }
         }
-        let tests = found
-            .into_iter()
-            .map(|class| self.routine(Routine::IsInstance(class), vec![value.clone()]));
+        self.has_class(value, found, Routine::IsInstance)
+    }
+
+    /// Whether the value passes the `test` for any of the classes.
+    pub(super) fn has_class(
+        &mut self,
+        value: Expr,
+        classes: impl IntoIterator<Item = &'a Syntax>,
+        test: fn(Class) -> Routine,
+    ) -> Fallible<Expr> {
+        let classes: Vec<Class> = classes.into_iter().map(|it| self.class(it)).try_collect()?;
+        let (is_variable, mut before) = (matches!(value.kind, ExprKind::Variable(_)), Vec::new());
+        let value = if is_variable { value } else { self.keep(value, &mut before) };
+        let classes = classes.into_iter().unique_by(|&class| class as u8);
+        let tests = classes.map(|class| self.routine(test(class), vec![value.clone()]));
         let any = tests.reduce(|a, b| self.node(ExprKind::Or(Box::new(a), Box::new(b))));
         Ok(self.after_any(before, any.unwrap_or(self.boolean(false))))
     }
 
-    pub(super) fn class(&self, syntax: &'a Syntax) -> Fallible<Class> {
+    fn class(&self, syntax: &'a Syntax) -> Fallible<Class> {
         match self.binding(syntax)? {
             Some(Binding::Library(name)) if let Some(class) = library::class(name) => Ok(class),
             _ => Err(no_class().at(self.place(locate(syntax)))),
@@ -325,6 +337,7 @@ fn signature(name: &str) -> Option<(Builtin, &'static [&'static str], &'static [
         "chr" => (other(Routine::Chr), &["number"], &[]),
         "iter" => (other(Routine::Iter), &["iterable"], &[]),
         "next" => (other(Routine::Next), &["iterator"], &["default"]),
+        "deepcopy" => (other(Routine::DeepCopy), &["x"], &[]),
         "repr" => (other(Routine::Repr), &["object"], &[]),
         _ => return None,
     })

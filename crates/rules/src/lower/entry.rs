@@ -1,13 +1,14 @@
 //! `moves`, `goal` and `start`: the functions that are called with a position.
 
 use grundy_notation::closest;
+use itertools::Itertools;
 
 use super::function::Definition;
 use super::scope::Binding;
 use super::survey::{Binder, Survey};
 use super::{Lowerer, locate};
 use crate::fault::{Fallible, Fault};
-use crate::ir::{Expr, ExprKind, FunctionId, Role, Routine, Stmt, StmtKind};
+use crate::ir::{BinaryOp, Expr, ExprKind, FunctionId, Role, Routine, Stmt, StmtKind};
 use crate::walk::any_statement;
 
 pub(super) const ENTRIES: [&str; 3] = ["moves", "goal", "start"];
@@ -42,6 +43,49 @@ impl<'a> Lowerer<'a> {
         Ok(Some(self.definitions.len() - 1))
     }
 
+    /// The entry with only its first `count` arguments, if the others have defaults.
+    pub(super) fn shortened(&mut self, index: usize, count: usize) -> usize {
+        let mut entry = self.definitions[index].clone();
+        let others = entry.parameters.split_off(count.min(entry.parameters.len()));
+        if others.is_empty() || others.iter().any(|name| entry.default(name).is_none()) {
+            return index;
+        }
+        self.definitions.push(entry);
+        self.definitions.len() - 1
+    }
+
+    /// `moves` without those arguments that have a default and that no move gives, as `S` in
+    /// `moves(n, S=(1, 3, 4))`.
+    pub(super) fn without_constants(&mut self, index: usize) -> Fallible<usize> {
+        let definition = self.definitions[index].clone();
+        let [_, .., last] = definition.parameters[..] else { return Ok(index) };
+        if definition.default(last).is_none() {
+            return Ok(index);
+        }
+        let (moves, mut sizes) = (self.function(index, Role::Moves)?, Vec::new());
+        let body = self.functions[moves].as_ref().map_or(&[][..], |moves| &moves.body);
+        any_statement(body, &mut |statement| {
+            match &statement.kind {
+                StmtKind::Move { leaves, .. } => add_sizes(leaves, &mut sizes),
+                StmtKind::Delegate { .. } => sizes.push(None),
+                _ => {}
+            }
+            false
+        });
+        if let Ok(&Some(size)) = sizes.iter().all_equal_value() {
+            return Ok(self.shortened(index, size));
+        }
+        // The prover opens the file a second time.
+        if !sizes.contains(&Some(definition.parameters.len())) && self.open.is_empty() {
+            self.budget.warn(format_args!(
+                "{}: `{last}` is a part of the position in spite of its default; if it is a \
+                 constant, write `*, ` before it",
+                self.source.cite(definition.location)
+            ));
+        }
+        Ok(index)
+    }
+
     /// Gives values to those parameters of an entry that are not among its arguments.
     pub(super) fn open_position(&mut self, definition: &Definition<'a>) -> Fallible<Vec<Stmt>> {
         let (mut statements, mut values) = (Vec::new(), Vec::new());
@@ -60,7 +104,12 @@ impl<'a> Lowerer<'a> {
             }
             values.push((rest, whole));
         }
-        for name in syntax.kwonlyargs.iter().map(|parameter| parameter.name().as_str()) {
+        let given = if definition.rest().is_some() {
+            definition.positional()
+        } else {
+            definition.parameters.len()
+        };
+        for name in syntax.iter_non_variadic_params().skip(given).map(|it| it.name().as_str()) {
             let default = definition.default(name).ok_or_else(|| {
                 Fault::new(format!("a position cannot give the keyword-only argument `{name}`"))
                     .help("give it a default, or leave the `*` out")
@@ -110,6 +159,21 @@ impl<'a> Lowerer<'a> {
         let parameter =
             |&name: &&str| Parameter { name: name.into(), annotation: annotation(name) };
         definition.parameters.iter().map(parameter).collect()
+    }
+}
+
+/// Adds how many coordinates each position has that a move leaves, where the text shows it.
+fn add_sizes(leaves: &Expr, sizes: &mut Vec<Option<usize>>) {
+    match &leaves.kind {
+        ExprKind::List(parts) => parts.iter().for_each(|part| add_sizes(part, sizes)),
+        ExprKind::Conditional { then, otherwise, .. } => {
+            [then, otherwise].into_iter().for_each(|either| add_sizes(either, sizes))
+        }
+        ExprKind::Tuple(items) if items.len() > 1 => sizes.push(Some(items.len())),
+        // Only these two operators can give a tuple.
+        ExprKind::Binary(BinaryOp::Add | BinaryOp::Multiply, ..) => sizes.push(None),
+        ExprKind::Int(_) | ExprKind::Binary(..) => sizes.push(Some(1)),
+        _ => sizes.push(None),
     }
 }
 

@@ -28,7 +28,9 @@ impl<'a> Lowerer<'a> {
     fn expression(&mut self, expr: &'a Syntax) -> Fallible<Expr> {
         let kind = match expr {
             _ if let Some(first) = self.first_iterable(expr) => {
-                return self.expr(first).and_then(|first| self.lazy_stream(expr, first));
+                return self
+                    .first_value(expr, first)
+                    .and_then(|first| self.lazy_stream(expr, first));
             }
             Syntax::NumberLiteral(number) => return self.number(&number.value, 1),
             Syntax::BooleanLiteral(boolean) => ExprKind::Bool(boolean.value),
@@ -144,10 +146,16 @@ impl<'a> Lowerer<'a> {
 
     /// `type(x) == int`, and `key is None` for a parameter that stands for a function.
     fn test_of_type(&mut self, test: &'a ast::ExprCompare) -> Fallible<Option<Expr>> {
-        let ([op @ (CmpOp::Is | CmpOp::IsNot | CmpOp::Eq | CmpOp::NotEq)], [right]) =
-            (&test.ops[..], &test.comparators[..])
-        else {
-            return Ok(None);
+        let ([op], [right]) = (&test.ops[..], &test.comparators[..]) else { return Ok(None) };
+        let classes = match (op, right) {
+            (CmpOp::Is | CmpOp::IsNot | CmpOp::Eq | CmpOp::NotEq, _) => std::slice::from_ref(right),
+            (
+                CmpOp::In | CmpOp::NotIn,
+                Syntax::Tuple(ast::ExprTuple { elts, .. })
+                | Syntax::List(ast::ExprList { elts, .. })
+                | Syntax::Set(ast::ExprSet { elts, .. }),
+            ) => elts,
+            _ => return Ok(None),
         };
         let holds = match &*test.left {
             left if right.is_none_literal_expr()
@@ -160,12 +168,16 @@ impl<'a> Lowerer<'a> {
                 if let (Ok(Some(Binding::Library("type"))), [value]) =
                     (self.binding(&call.func), &call.arguments.args[..]) =>
             {
-                let (class, value) = (self.class(right)?, self.expr(value)?);
-                self.routine(Routine::HasType(class), vec![value])
+                let value = self.expr(value)?;
+                self.has_class(value, classes, Routine::HasType)?
             }
             _ => return Ok(None),
         };
-        Ok(Some(if matches!(op, CmpOp::Is | CmpOp::Eq) { holds } else { self.not(holds) }))
+        Ok(Some(if matches!(op, CmpOp::Is | CmpOp::Eq | CmpOp::In) {
+            holds
+        } else {
+            self.not(holds)
+        }))
     }
 
     fn unary(&mut self, unary: &'a ast::ExprUnaryOp) -> Fallible<Expr> {
@@ -232,7 +244,7 @@ impl<'a> Lowerer<'a> {
         Ok(self.node(ExprKind::And(Box::new(first), Box::new(rest))))
     }
 
-    fn compare(&mut self, op: CmpOp, left: Expr, right: Expr) -> Fallible<Expr> {
+    pub(super) fn compare(&mut self, op: CmpOp, left: Expr, right: Expr) -> Fallible<Expr> {
         let op = match op {
             CmpOp::Eq => CompareOp::Equal,
             CmpOp::NotEq => CompareOp::NotEqual,
@@ -252,10 +264,11 @@ impl<'a> Lowerer<'a> {
 
     /// `left is right`.
     fn identity(&mut self, left: Expr, right: Expr) -> Fallible<Expr> {
+        let is_none =
+            |it: &Expr| matches!(&it.kind, ExprKind::Constant(it) if **it == Constant::None);
         match &right.kind {
-            ExprKind::Constant(constant) if **constant == Constant::None => {
-                Ok(self.routine(Routine::IsNone, vec![left]))
-            }
+            _ if is_none(&right) => Ok(self.routine(Routine::IsNone, vec![left])),
+            _ if is_none(&left) => self.identity(right, left),
             ExprKind::Bool(_) => {
                 let mut before = Vec::new();
                 let left = self.keep(left, &mut before);

@@ -38,8 +38,8 @@ pub(super) const MODULES: [(&str, Names); 11] = [
     (
         "math",
         Names(
-            "atan atan2 cbrt ceil comb copysign cos degrees dist e exp fabs factorial floor fmod gcd hypot inf \
-             isclose isfinite isinf isnan isqrt lcm log log10 log2 perm pi math.pow prod radians sin sqrt \
+            "atan atan2 cbrt ceil comb copysign cos degrees dist e exp fabs factorial floor fmod fsum gcd hypot \
+             inf isclose isfinite isinf isnan isqrt lcm log log10 log2 perm pi math.pow prod radians sin sqrt \
              tan tau trunc",
         ),
     ),
@@ -56,14 +56,14 @@ pub(super) const MODULES: [(&str, Names); 11] = [
         "operator",
         Names(
             "abs add and_ concat contains countOf delitem eq floordiv ge getitem gt iadd iand imul indexOf \
-             inv invert ior isub itemgetter ixor le lshift lt mod mul ne neg not_ or_ pos pow \
+             inv invert ior is_ is_not isub itemgetter ixor le lshift lt mod mul ne neg not_ or_ pos pow \
              rshift setitem sub truediv truth xor",
         ),
     ),
     ("collections", Names("Counter defaultdict deque")),
     ("bisect", Names("bisect bisect_left bisect_right insort insort_left insort_right")),
     ("heapq", Names("heapify heappop heappush heappushpop heapreplace nlargest nsmallest")),
-    ("copy", Names("copy")),
+    ("copy", Names("copy deepcopy")),
     ("string", Names("ascii_lowercase ascii_uppercase digits")),
     ("sys", Names("maxsize setrecursionlimit")),
 ];

@@ -19,6 +19,7 @@ mod stream;
 mod survey;
 mod syntax;
 mod text;
+mod unroll;
 
 use std::sync::Arc;
 
@@ -68,6 +69,8 @@ struct Lowerer<'a> {
     has_distinct_moves: bool,
     /// Whether the moves at this place are the members of such a set.
     is_in_set: bool,
+    /// How many versions the bodies of loops over functions have.
+    versions: usize,
     warned: Vec<Location>,
     draft: Draft<'a>,
     scope: ScopeId,

@@ -64,8 +64,10 @@ pub(crate) fn lower_open_file(
     }
     let globals = lowerer.run(&module, &roots, Vec::new())?;
     let moves = lowerer.entry("moves", 1)?.ok_or_else(|| no_moves(&survey))?;
+    let moves = lowerer.without_constants(moves)?;
     let parameters = lowerer.definitions[moves].parameters.clone();
     let (goal, start) = (lowerer.entry("goal", parameters.len())?, lowerer.entry("start", 1)?);
+    let goal = goal.map(|goal| lowerer.shortened(goal, parameters.len()));
     if let Some(goal) = goal.map(|goal| &lowerer.definitions[goal])
         && goal.parameters.len() != parameters.len()
     {
@@ -198,6 +200,7 @@ impl<'a> Lowerer<'a> {
             passed: FxHashMap::default(),
             has_distinct_moves: false,
             is_in_set: false,
+            versions: 0,
             warned: Vec::new(),
             draft: Draft::new(Role::Plain, false),
             scope: 0,

@@ -63,6 +63,33 @@ def dist(p, q, /):
     return hypot(*[float(a) - float(b) for a, b in _zip(p, q, strict=True)])
 
 
+def fsum(numbers, /):
+    # Floats that share no binary place, from the least up, and whose exact sum is that so far.
+    parts = []
+    for number in numbers:
+        number, exact = number + 0.0, []
+        for part in parts:
+            number, lost = _add_exactly(number, part)
+            if lost:
+                exact.append(lost)
+        if not isfinite(number):
+            raise ValueError("fsum() must stay finite here; write sum()")
+        parts = exact + [number] if number else exact
+    total = lost = 0.0
+    while parts and not lost:
+        total, lost = _add_exactly(total, parts.pop())
+    # What seemed to be a tie is broken by the rest.
+    if parts and (lost < 0) == (parts[-1] < 0) and total + 2 * lost - total == 2 * lost:
+        total += 2 * lost
+    return total
+
+
+def _add_exactly(a, b):
+    if abs(a) < abs(b):
+        a, b = b, a
+    return a + b, b - (a + b - a)
+
+
 def degrees(x, /):
     return x * (180 / pi)
 

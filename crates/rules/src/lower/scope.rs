@@ -245,6 +245,10 @@ impl<'a> Lowerer<'a> {
         })
     }
 
+    pub(super) fn is_inside(&self, scope: ScopeId, outer: ScopeId) -> bool {
+        self.visible(scope).any(|it| std::ptr::eq(it, &self.scopes[outer]))
+    }
+
     pub(super) fn find(&self, name: &str, from: ScopeId) -> Option<Binding> {
         self.visible(from).find_map(|scope| scope.names.get(name).copied())
     }

@@ -7,7 +7,7 @@ use super::call::Callee;
 use super::expression::binary_op;
 use super::options::member;
 use super::scope::Binding;
-use super::survey::{definition, is_main_guard};
+use super::survey::{Survey, definition, is_main_guard};
 use super::{Lowerer, locate};
 use crate::fault::{Fallible, Fault};
 use crate::ir::{Builtin, Expr, Role, Routine, Stmt, StmtKind, Target};
@@ -214,8 +214,16 @@ impl<'a> Lowerer<'a> {
 
     fn for_loop(&mut self, repeat: &'a ast::StmtFor) -> Fallible<Vec<Stmt>> {
         if self.first_iterable(&repeat.iter).is_none() {
-            let (iterable, target) = (self.expr(&repeat.iter)?, self.target(&repeat.target)?);
-            let (body, otherwise) = (self.loop_body(&repeat.body, 1)?, self.block(&repeat.orelse)?);
+            let functions = self.functions_of(&repeat.target, &repeat.iter);
+            if let Some(it) = functions.filter(|it| Survey::of_block(&repeat.body).binds(it.name)) {
+                let what = format!("assigning to `{}`, which is a function", it.name);
+                return Err(Fault::unsupported(what, "use another name"));
+            }
+            let iterable = self.iterable(&repeat.target, &repeat.iter)?;
+            let (target, body) = self.loop_over(&repeat.target, functions, &mut |this| {
+                this.loop_body(&repeat.body, 1)
+            })?;
+            let otherwise = self.block(&repeat.orelse)?;
             return Ok(vec![self.stmt(StmtKind::For { target, iterable, body, otherwise })]);
         }
         let mut statements =

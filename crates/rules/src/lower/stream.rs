@@ -7,6 +7,7 @@ use super::arguments::{Argument, Arguments};
 use super::call::Callee;
 use super::function::{Body, Definition};
 use super::survey::Survey;
+use super::unroll::{Functions, LoopBody};
 use super::{Lowerer, locate};
 use crate::fault::{Fallible, Fault};
 use crate::ir::{Builtin, CompareOp, Constant, Expr, ExprKind, Routine, Stmt, StmtKind, Target};
@@ -33,6 +34,14 @@ impl<'a> Lowerer<'a> {
         }
     }
 
+    /// The value of a stream's [`Self::first_iterable`].
+    pub(super) fn first_value(&mut self, stream: &'a Syntax, first: &'a Syntax) -> Fallible<Expr> {
+        match stream {
+            Syntax::Generator(generator) => self.iterable(&generator.generators[0].target, first),
+            _ => self.expr(first),
+        }
+    }
+
     /// Loops over the items; the outermost loop is the last statement.
     pub(super) fn each(
         &mut self,
@@ -45,7 +54,7 @@ impl<'a> Lowerer<'a> {
         if let Argument::Syntax(stream) = items
             && let Some(first) = self.first_iterable(stream)
         {
-            let first = self.expr(first)?;
+            let first = self.first_value(stream, first)?;
             return self.stream(stream, first, consume);
         }
         let (iterable, item) = (self.argument(items)?, self.draft.variable(""));
@@ -122,7 +131,11 @@ impl<'a> Lowerer<'a> {
     ) -> Fallible<Vec<Stmt>> {
         let nesting = clauses.iter().map(|clause| 1 + clause.ifs.len()).sum();
         self.within(self.location, nesting, |this| {
-            let mut first = Some(first.map_or_else(|| this.expr(&clauses[0].iter), Ok)?);
+            let ast::Comprehension { target, iter, .. } = &clauses[0];
+            let first = (
+                first.map_or_else(|| this.iterable(target, iter), Ok)?,
+                this.functions_of(target, iter),
+            );
             let outer = this.scope;
             this.open_scope(outer);
             let mut names: Vec<&str> = clauses
@@ -133,26 +146,37 @@ impl<'a> Lowerer<'a> {
             names.sort_unstable();
             names.dedup();
             let locals: Vec<_> = names.into_iter().map(|name| this.declare_local(name)).collect();
-            let mut heads = Vec::new();
-            for clause in clauses {
-                let iterable = first.take().map_or_else(|| this.expr(&clause.iter), Ok)?;
-                let target = this.target(&clause.target)?;
-                heads.push((
-                    target,
-                    iterable,
-                    clause.ifs.iter().map(|test| this.expr(test)).collect::<Fallible<Vec<_>>>()?,
-                ));
-            }
-            let item = make(this)?;
+            let mut body = this.clauses(clauses, Some(first), &mut |this| {
+                let item = make(this)?;
+                let inner = std::mem::replace(&mut this.scope, outer);
+                consume(this, item, clauses.len()).inspect(|_| this.scope = inner)
+            })?;
             this.scope = outer;
-            let mut body = consume(this, item, clauses.len())?;
-            for (target, iterable, tests) in heads.into_iter().rev() {
-                body = tests.into_iter().rfold(body, |body, test| vec![this.when(test, body)]);
-                body = vec![this.stmt(StmtKind::For { target, iterable, body, otherwise: vec![] })];
-            }
             body.splice(..0, this.renew(&locals));
             Ok(body)
         })
+    }
+
+    /// The first clause's iterable is given, since it belongs to the scope around the others.
+    fn clauses(
+        &mut self,
+        clauses: &'a [ast::Comprehension],
+        first: Option<(Expr, Option<Functions<'a>>)>,
+        innermost: &mut LoopBody<'a, '_>,
+    ) -> Fallible<Vec<Stmt>> {
+        let [ast::Comprehension { target, iter, ifs, .. }, rest @ ..] = clauses else {
+            return innermost(self);
+        };
+        let (iterable, functions) = match first {
+            Some(first) => first,
+            None => (self.iterable(target, iter)?, self.functions_of(target, iter)),
+        };
+        let (target, body) = self.loop_over(target, functions, &mut |this| {
+            let tests = ifs.iter().map(|test| this.expr(test)).collect::<Fallible<Vec<_>>>()?;
+            let body = this.clauses(rest, None, innermost)?;
+            Ok(tests.into_iter().rfold(body, |body, test| vec![this.when(test, body)]))
+        })?;
+        Ok(vec![self.stmt(StmtKind::For { target, iterable, body, otherwise: vec![] })])
     }
 
     fn emit(&mut self, item: Expr, _loops: usize) -> Fallible<Vec<Stmt>> {

@@ -121,6 +121,10 @@ impl Sequence {
         Rc::ptr_eq(&self.0, &other.0)
     }
 
+    pub(super) fn address(&self) -> usize {
+        Rc::as_ptr(&self.0).addr()
+    }
+
     pub(super) fn frozen(self) -> Self {
         self.0.frozen.set(true);
         self

@@ -40,7 +40,7 @@ fn power(base: i64, exponent: i64) -> Fallible<i64> {
     if exponent < 0 {
         return Err(Fault::unsupported(
             "this negative power of an integer",
-            "divide with //, or write a float as the base",
+            "write a float as the base, as in 2.0 ** k, or divide with //",
         ));
     }
     // Past 64 only the parity of the exponent matters, since any base but 0 and ±1 overflows.

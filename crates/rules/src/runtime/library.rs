@@ -196,6 +196,7 @@ impl Machine<'_> {
                 let all = self.collect(first)?;
                 self.builtin(Builtin::Zip, &all.items().iter().collect::<Vec<_>>())?
             }
+            Routine::DeepCopy => super::deep_copy::deep_copy(first, gauge)?,
             Routine::Iter => Value::Iterator(self.lazy(first)?),
             Routine::Next => {
                 let Value::Iterator(iterator) = first else {

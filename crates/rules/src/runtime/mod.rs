@@ -3,6 +3,7 @@
 mod cache;
 mod characters;
 mod convert;
+mod deep_copy;
 mod deque;
 mod dict;
 mod float;

@@ -86,7 +86,7 @@ impl Set {
         Ok(result)
     }
 
-    fn copy(&self, gauge: &mut Gauge) -> Fallible<Rc<Self>> {
+    pub(super) fn copy(&self, gauge: &mut Gauge) -> Fallible<Rc<Self>> {
         gauge.reserve(2 * self.len())?;
         Ok(Self::new(self.keys.borrow().clone(), self.is_frozenset))
     }

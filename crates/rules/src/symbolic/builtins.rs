@@ -118,8 +118,12 @@ impl Machine<'_> {
         let values = self.evaluate_all(arguments)?;
         Ok(match (routine, &values[..]) {
             // A variable that may have no value is unknown here, so this one has a value.
-            (Routine::Bound | Routine::Captured | Routine::Member, [value, ..]) => {
-                Some(value.clone())
+            (Routine::Bound | Routine::Captured, [value, ..]) => Some(value.clone()),
+            (Routine::Member, [value]) => {
+                let is_list = |it: &Value| {
+                    matches!(it, Value::Sequence(Kind::List, _) | Value::Items(Kind::List, _))
+                };
+                value.shapes().iter().all(|shape| !is_list(&shape.1)).then(|| value.clone())
             }
             (Routine::Arguments, [all @ Value::Sequence(Kind::Tuple, _)]) => Some(all.clone()),
             (Routine::Int, [value]) => value.as_integer().map(Value::Int),

@@ -473,3 +473,53 @@ def case_heapq(n):
         heapq.heappush(heap, k)
         seen.append(heapq.heappop(heap))
     return seen, heapq.nlargest(n, heap), heapq.nsmallest(3, iter(heap), key=lambda x: x % 2)
+
+
+def case_loops_over_functions(n):
+    from operator import floordiv, sub
+
+    def twice(f, k):
+        return f(f(k, 2), 2)
+
+    found = []
+    for f in (sub, floordiv, lambda a, b: a * b + n, max):
+        if f(n, 2) == 0:
+            continue
+        found += [f(n, k) for k in (1, 2)] + [twice(f, n), sum(f(k, 3) for k in range(n))]
+        if len(found) > 8 + n:
+            break
+    else:
+        found.append("all")
+    later = (g(f(n, k)) for f in [sub, min] for k in (1, 4) if f(n, k) for g in (abs, int.bit_length))
+    return found, list(later), max(f(n) for f in (abs, lambda f: f * f)), {f(n): 1 for f in (str, bool)}
+
+
+def case_tests_of_identity_and_type(n):
+    from functools import partial
+    from operator import is_, is_not
+
+    items = [n, None, True, (n,), 0.5, "x"]
+    kinds = [(type(x) in (int, tuple), type(x) not in [str], type(x) in ()) for x in items]
+    return kinds, list(filter(partial(is_not, None), items)), is_(items[n % 3], None), None is n
+
+
+def case_fsum(n):
+    from math import fsum
+
+    mixed = [(-1.0) ** k * (k * n % 7 + 0.1) * 10.0 ** (k * k * n % 37 - 18) for k in range(40)]
+    ties = [fsum([2.0**53, k, tiny]) for k in (1, 3, -0.5) for tiny in (0, 2.0**-60, -(2.0**-60))]
+    return fsum([0.1] * n), fsum(mixed), fsum([1e100, n, -1e100]), fsum(range(n)), fsum([-0.0]), ties
+
+
+def case_deepcopy(n):
+    from collections import Counter, deque
+    from copy import deepcopy
+
+    row = [n]
+    old = [row, row, (row, {1}), {"a": [2], "b": row}, deque([[3]], 2), Counter("aa"), frozenset({4})]
+    new = deepcopy(old)
+    for part in (new[0], new[3]["a"], new[4][0], new[4]):
+        part.append(7)
+    new[2][1].add(5)
+    new[5]["b"] += 1
+    return old, new, deepcopy(n)

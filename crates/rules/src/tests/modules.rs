@@ -71,6 +71,9 @@ fn whatever_changes_what_the_rules_read_is_run() {
         "S = []\nseen = {}\ndef f(k):\n S.append(k)\n if k not in seen:\n  seen[k] = k\n return seen[k]\nf(1)\nf(1)",
         "B = 1\ndef f(k, memo={}):\n if k:\n  memo[k] = k\n  return k\n return B\nA = f(0)\nB = 2\nS = A, f(0)",
         "memo = {}\ndef f(k):\n if k == 0:\n  return []\n r = f(k - 1)\n r.append(k)\n memo[k] = r\n return r\nS = f(3)",
+        "S = [1]\ndef fill(items):\n items.append(2)\nfor f in (fill, len):\n f(S)",
+        "S = [1]\ndef fill(items):\n items.append(2)\nagain = fill\nagain(S)",
+        "S = [2 ** (k - 1) for k in range(3)]",
         "def max(a, b):\n return a\nS = max(1, 2)",
         "from typing import *\nS = [1]\nprint(hash(tuple(S)), id(S), cast(List, S))",
     ];
@@ -134,6 +137,13 @@ fn a_dictionary_that_is_more_than_a_cache_is_refused() {
     }
 }
 
+fn warnings(source: &str) -> Vec<String> {
+    let (heard, hearing) = std::sync::mpsc::channel();
+    let budget = Budget::default().with_warnings(move |text| heard.send(text.to_owned()).unwrap());
+    RuleFile::parse("game.py", source, &[], &budget).unwrap();
+    hearing.try_iter().collect()
+}
+
 #[test]
 fn setup_under_the_main_guard_draws_a_warning() {
     let warnings = |main: &str| {
@@ -141,11 +151,7 @@ fn setup_under_the_main_guard_draws_a_warning() {
             "S = [1]\ndef fill():\n S.append(3)\ndef moves(n):\n return [n - k for k in S]\n\
              if __name__ == '__main__':\n import sys\n {main}"
         );
-        let (heard, hearing) = std::sync::mpsc::channel();
-        let budget =
-            Budget::default().with_warnings(move |text| heard.send(text.to_owned()).unwrap());
-        RuleFile::parse("game.py", &source, &[], &budget).unwrap();
-        hearing.try_iter().collect::<Vec<_>>()
+        warnings(&source)
     };
     assert!(warnings("fill()")[0].contains("game.py:8"));
     assert_eq!(warnings("for n in range(int(input())): print(moves(n), S)"), [""; 0]);
@@ -268,6 +274,38 @@ fn text_in_which_cpython_names_a_function_is_refused() {
         let source = probe("from collections import defaultdict", value);
         assert!(refusal(&source, "1").contains("str() of a defaultdict"), "{value}");
     }
+}
+
+#[test]
+fn a_fraction_that_is_cut_off_needs_no_floats() {
+    let (_, errors) = agree_with_cpython(&[probe("", "int(2 ** (n - 1)), int(10 ** (3 - n))")]);
+    assert_eq!(errors, 0);
+}
+
+#[test]
+fn what_would_differ_from_cpython_is_refused() {
+    let nested = "for f in (abs, int) ".repeat(40);
+    for (module, value, cause) in [
+        ("", "[(f(n) for _ in (1,)) for f in (abs, bool)]", "kept generator"),
+        ("for f in (abs, int):\n f = bool\n S = f(2)", "S", "assigning to `f`"),
+        ("", &format!("[1 {nested}]"), "loops over functions"),
+        ("from copy import *\nS = [[0]] * 2", "deepcopy(S)", "several containers"),
+        ("from random import *\nS = [1]\nshuffle(S)", "S", "is not defined"),
+    ] {
+        assert!(refusal(&probe(module, value), "1").contains(cause), "{value}");
+    }
+}
+
+#[test]
+fn a_default_that_no_move_gives_is_no_part_of_the_position() {
+    let heap =
+        "def moves(n, S=[1, 3]):\n return [n - s for s in S]\ndef goal(n, K=0):\n return n == K";
+    assert_eq!(options(heap, "5"), ["4", "2"]);
+    assert_eq!(options("def moves(x, y=0, k=2):\n yield x - k, y", "5,1"), ["(3, 1)"]);
+    let kept = "def moves(n, last=0):\n yield n - 1, last + 1";
+    assert_eq!((options(kept, "5,1"), warnings(kept)), (vec!["(4, 2)".into()], vec![]));
+    let unclear = "def moves(n, k=2):\n yield from range(n - k)";
+    assert!(warnings(unclear)[0].contains("`k` is a part of the position"));
 }
 
 #[test]

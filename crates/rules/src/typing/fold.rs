@@ -1,6 +1,8 @@
 //! Folds constants, and drops the checks that types make needless.
 
-use crate::ir::{BinaryOp, Builtin, Constant, DictKind, Expr, ExprKind, Routine, Type, UnaryOp};
+use crate::ir::{
+    BinaryOp, Builtin, CompareOp, Constant, DictKind, Expr, ExprKind, Routine, Type, UnaryOp,
+};
 use crate::routine::Class;
 use crate::runtime::{integer, truncate};
 
@@ -47,6 +49,21 @@ fn simplify_builtin(builtin: Builtin, arguments: &mut Vec<Expr>) -> Option<ExprK
             if value.ty != Type::Any =>
         {
             Some(value.kind.clone())
+        }
+        // A fraction is cut off at once, so it need not be a float.
+        (Builtin::Other(Routine::Int), [power])
+            if let ExprKind::Binary(_, base, exponent) = &power.kind
+                && may_be_fraction(&power.kind)
+                && base.as_int().is_some_and(|base| base > 1)
+                && is_arithmetic(exponent) =>
+        {
+            let typed = |kind, ty| Box::new(Expr { ty, ..Expr::new(kind, power.location) });
+            let zero = typed(ExprKind::Int(0), Type::Int);
+            let test = typed(
+                ExprKind::Compare(CompareOp::Less, exponent.clone(), zero.clone()),
+                Type::Bool,
+            );
+            Some(ExprKind::Conditional { test, then: zero, otherwise: Box::new(power.clone()) })
         }
         (Builtin::Other(Routine::Int), [value]) if value.ty == Type::Int => {
             Some(value.kind.clone())
@@ -98,6 +115,12 @@ fn is_arithmetic(expr: &Expr) -> bool {
         ExprKind::Tuple(items) => items.iter().all(is_arithmetic),
         _ => false,
     }
+}
+
+/// Whether this is like `2 ** (k - 1)`, whose exponent may well be negative.
+pub(super) fn may_be_fraction(kind: &ExprKind) -> bool {
+    matches!(kind, ExprKind::Binary(BinaryOp::Power, _, exponent)
+        if matches!(exponent.kind, ExprKind::Binary(BinaryOp::Subtract, ..) | ExprKind::Int(..0)))
 }
 
 /// Whether this node can give a float when its operands hold none.

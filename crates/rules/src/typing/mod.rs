@@ -9,7 +9,7 @@
 mod fold;
 mod form;
 
-use fold::{admit_floats, makes_float, simplify};
+use fold::{admit_floats, makes_float, may_be_fraction, simplify};
 use form::Form;
 
 use super::fault::{Fallible, Fault, Mistake};
@@ -211,7 +211,8 @@ impl<'a> Typer<'a> {
         while let Some(simpler) = simplify(&mut expr.kind) {
             expr.kind = simpler;
         }
-        if self.has_floats
+        // The module runs only once, so it can afford floats on suspicion.
+        if (self.has_floats || self.globals.is_none() && may_be_fraction(&expr.kind))
             && let Some(wider) = admit_floats(&mut expr.kind)
         {
             expr.kind = wider;

@@ -9,7 +9,7 @@ use crate::lower::library::{self, BUILTINS, CHANGERS, CHANGING_FUNCTIONS};
 use crate::lower::survey::{is_main_guard, may_change_in_place, name_called, name_of};
 
 /// The built-ins that give a new container.
-const COPIERS: &str = "Counter defaultdict deque dict list set sorted tuple";
+const COPIERS: &str = "Counter deepcopy defaultdict deque dict list set sorted tuple";
 
 /// Stands for the arguments of all calls whose function we cannot tell.
 const UNTRACED: Variable = (None, "");
@@ -190,8 +190,12 @@ impl<'a> Links<'a> {
         }
     }
 
-    /// A changer that is passed on may be called anywhere: on its own object, or on what we cannot trace.
+    /// A function that is passed on may be called anywhere: on its own object, or on what we cannot trace.
     fn pass_on(&mut self, function: &'a Expr) {
+        let defs = name_of(function).and_then(|name| self.functions.get(name)).cloned();
+        for (index, def) in defs.into_iter().flatten() {
+            self.leave_untraced(index, &def.parameters);
+        }
         let name = self.library_name(function);
         if let Expr::Attribute(method) = function
             && CHANGERS.has(name)
@@ -298,11 +302,6 @@ impl<'a> Visitor<'a> for Links<'a> {
             Expr::Call(call) => {
                 self.call(call);
                 self.callee = Some(&call.func);
-                let passed = arguments(call).filter_map(name_of);
-                let defs: Vec<_> =
-                    passed.filter_map(|name| self.functions.get(name)).flatten().copied().collect();
-                defs.into_iter()
-                    .for_each(|(index, def)| self.leave_untraced(index, &def.parameters));
             }
             _ => {}
         }
