@@ -22,6 +22,8 @@ const CALLS_FOLLOWED: usize = 2;
 pub(super) struct Gatherer<'a> {
     name: &'a str,
     is_set: bool,
+    /// Whether it is a set, or is returned as one.
+    ends_in_set: bool,
 }
 
 enum Addition<'a> {
@@ -68,8 +70,8 @@ impl<'a> Visitor<'a> for Inspection<'_, 'a> {
             (_, Some(Addition::One(added) | Addition::All(added))) => self.visit_expr(added),
             (ast::Stmt::Return(exit), _) => {
                 let value = exit.value.as_deref();
-                self.is_proper &=
-                    value.and_then(|v| self.lowerer.returned_name(v)) == Some(self.gatherer.name);
+                self.is_proper &= value.and_then(|v| Some(self.lowerer.returned_name(v)?.0))
+                    == Some(self.gatherer.name);
             }
             (ast::Stmt::FunctionDef(_), _) => {
                 let survey = Survey::of_block([statement]);
@@ -102,12 +104,17 @@ impl<'a> Lowerer<'a> {
         Some((only_argument(call)?, name.ends_with("set")))
     }
 
-    fn returned_name(&self, value: &'a Syntax) -> Option<&'a str> {
-        name_of(value).or_else(|| self.returned_name(self.converted(value)?.0))
+    /// The variable that is returned, and whether a set is made of it on the way.
+    fn returned_name(&self, value: &'a Syntax) -> Option<(&'a str, bool)> {
+        let Some((inner, is_set)) = self.converted(value) else {
+            return Some((name_of(value)?, false));
+        };
+        self.returned_name(inner).map(|(name, was_set)| (name, is_set || was_set))
     }
 
     pub(super) fn gatherer(&self, body: &'a [ast::Stmt]) -> Option<Gatherer<'a>> {
-        let name = self.returned_name(body.last()?.as_return_stmt()?.value.as_deref()?)?;
+        let (name, becomes_set) =
+            self.returned_name(body.last()?.as_return_stmt()?.value.as_deref()?)?;
         let mut uses = body.iter().enumerate().filter(|(_, statement)| {
             let survey = Survey::of_block([*statement]);
             survey.binds(name) || survey.mentioned.contains(&name)
@@ -117,7 +124,7 @@ impl<'a> Lowerer<'a> {
             Some((kind @ ("list" | "set"), call)) if call.arguments.is_empty() => kind == "set",
             _ => empty.as_list_expr().filter(|list| list.is_empty()).map(|_| false)?,
         };
-        let gatherer = Gatherer { name, is_set };
+        let gatherer = Gatherer { name, is_set, ends_in_set: is_set || becomes_set };
         let mut inspection = Inspection { lowerer: self, gatherer, is_proper: true };
         let (before, after) = body.split_at(uses.next()?.0);
         for statement in before.iter().filter(|line| definition(line).is_none_or(|it| it.0 != name))
@@ -193,10 +200,10 @@ impl<'a> Lowerer<'a> {
         let gatherer = self.draft.gatherer?;
         match gatherer.addition(statement) {
             Some(Addition::One(option)) => {
-                Some(self.in_set(gatherer.is_set, |this| this.option(option)))
+                Some(self.in_set(gatherer.ends_in_set, |this| this.option(option)))
             }
             Some(Addition::All(options)) => {
-                Some(self.in_set(gatherer.is_set, |this| this.options(options)))
+                Some(self.in_set(gatherer.ends_in_set, |this| this.options(options)))
             }
             None => {
                 definition(statement).filter(|made| made.0 == gatherer.name).map(|_| Ok(vec![]))

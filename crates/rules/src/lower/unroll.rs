@@ -1,5 +1,5 @@
-//! `for f in (sub, floordiv)`. Functions are no values, so the loop runs over their places, and has a
-//! version of its body for each.
+//! `for f in (sub, floordiv)`. Functions are no values, so the loop runs over their places, and
+//! has a version of its body for each.
 
 use ruff_python_ast::{self as ast, Expr as Syntax};
 

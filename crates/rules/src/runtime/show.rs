@@ -49,7 +49,7 @@ impl Value {
         if let Self::Text(_) = self { self.string(gauge) } else { self.repr(gauge) }
     }
 
-    /// Gives up once the text is longer than `limit`. It is not exact where CPython names a function.
+    /// Gives up once the text is longer than `limit`. Not exact where CPython names a function.
     fn write(&self, text: &mut String, limit: usize, is_exact: &mut bool) -> Option<()> {
         *is_exact &= match self {
             Self::Dict(dict) => matches!(dict.missing, Missing::Error | Missing::Zero),

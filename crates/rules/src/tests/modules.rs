@@ -259,6 +259,7 @@ fn a_set_of_options_holds_no_sums() {
     for body in [
         "return {[k, n - k] for k in range(n)}",
         "return set([[1] * n])",
+        "found = []\n found.append([1, n])\n return list(set(found))",
         "return {1} | {2 if n < 0 else [1] + [2]}",
         "found = set()\n parts = [1, 2]\n found.add(parts)\n return found",
         "return {split(n)}\ndef split(n):\n return [1, n - 1]",

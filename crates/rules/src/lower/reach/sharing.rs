@@ -190,7 +190,7 @@ impl<'a> Links<'a> {
         }
     }
 
-    /// A function that is passed on may be called anywhere: on its own object, or on what we cannot trace.
+    /// A function that is passed on may be called anywhere: on its own object, or on any other.
     fn pass_on(&mut self, function: &'a Expr) {
         let defs = name_of(function).and_then(|name| self.functions.get(name)).cloned();
         for (index, def) in defs.into_iter().flatten() {
