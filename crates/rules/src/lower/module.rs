@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::entry::{ENTRIES, Parameter, no_moves};
 use super::function::{Body, Definition, Draft};
-use super::scope::{Binding, Scope, check_imports};
+use super::scope::{Binding, Scope, check_order};
 use super::survey::{Binder, Survey, definition, name_of};
 use super::syntax::syntax_error;
 use super::{Lowerer, idioms, locate, reach};
@@ -219,7 +219,7 @@ impl<'a> Lowerer<'a> {
     ) -> Fallible<(Vec<Global>, Lease)> {
         self.module_names = Survey::of_block(module).bound.iter().map(|bound| bound.0).collect();
         let needed = reach::needed(module, roots);
-        check_imports(needed.iter().copied())?;
+        check_order(&needed)?;
         self.declare(&Survey::of_block(needed.iter().copied()), true)?;
         let standing = self.definitions.iter().filter_map(|definition| definition.standing);
         body.extend(standing.map(|standing| self.set_global(standing.latest, self.int(-1))));

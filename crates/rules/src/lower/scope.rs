@@ -8,8 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::function::{Body, Definition, Standing};
 use super::helper::is_constant;
 use super::library::{self, BUILTINS, MISSING, MODULES, Names};
-use super::survey::{Binder, Survey, name_of};
-use super::{Lowerer, locate};
+use super::survey::{Binder, Survey, definition, name_of};
+use super::{Lowerer, locate, reach};
 use crate::fault::{Fallible, Fault};
 use crate::ir::Location;
 
@@ -351,10 +351,20 @@ pub(super) fn imported(statement: &Stmt) -> Vec<(&str, Binding)> {
     names
 }
 
-/// A scope binds its imports before all else, so none may replace what an earlier statement binds.
-pub(super) fn check_imports<'a>(body: impl IntoIterator<Item = &'a Stmt>) -> Fallible<()> {
+/// The module binds its imports and its other names for functions before all else, so none of them
+/// may replace a meaning that an earlier statement gives or uses.
+pub(super) fn check_order(module: &[&Stmt]) -> Fallible<()> {
     let mut bound = FxHashSet::default();
-    for statement in body {
+    let mut library: FxHashSet<&str> = BUILTINS.iter().map(|name| name.0).collect();
+    for (at, &statement) in module.iter().enumerate() {
+        if let Some((name, ast::Expr::Name(_) | ast::Expr::Attribute(_))) = definition(statement)
+            && library.contains(name)
+            && !bound.contains(name)
+            && reach::first_use(&module[..at], name) < at
+        {
+            return Err(bound_twice(name).at(locate(statement)));
+        }
+        library.extend(imported(statement).iter().map(|name| name.0));
         if let Some((name, _)) = imported(statement).iter().find(|name| bound.contains(name.0)) {
             let what = format!("an import that replaces the earlier `{name}`");
             let help = "move the import to the top to keep that one, or else delete that one";

@@ -74,6 +74,7 @@ fn whatever_changes_what_the_rules_read_is_run() {
         "S = [1]\ndef fill(items):\n items.append(2)\nfor f in (fill, len):\n f(S)",
         "S = [1]\ndef fill(items):\n items.append(2)\nagain = fill\nagain(S)",
         "S = [2 ** (k - 1) for k in range(3)]",
+        "import math\nf = lambda: pow(2, 3)\npow = math.pow\nS = f()",
         "def max(a, b):\n return a\nS = max(1, 2)",
         "from typing import *\nS = [1]\nprint(hash(tuple(S)), id(S), cast(List, S))",
     ];
@@ -95,6 +96,7 @@ fn a_change_that_the_text_hides_is_run_or_refused() {
         "match [1, 3]:\n case S: pass",
         "S = [1, max(2, 3)]\ndef max(a, b):\n return a",
         "from math import gcd\ndef f():\n return gcd(3, 6)\nS = [1, f()]\ngcd = lambda a, b: 2",
+        "S = [1, max(2, 3)]\nmax = min",
         "e = 0\nfrom math import *\nS = [1, ceil(e)]",
     ] {
         let source = format!("S = [1]\n{change}\ndef moves(n):\n return [n - k for k in S]");

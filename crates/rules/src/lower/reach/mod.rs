@@ -67,29 +67,41 @@ pub(super) fn skipped_setup<'a>(module: &'a [Stmt], roots: &[&'a str]) -> Option
     needed_among(&script, roots).into_iter().find(is_setup)
 }
 
-/// Whether all that a function depends on has happened before any statement can call it. The module
-/// then cannot tell how often it runs.
-pub(super) fn is_settled_when_called(module: &[Stmt], function: &str) -> bool {
-    let surveys = module.iter().map(|statement| Survey::of_block([statement]));
+/// The place of the first statement that may read a name when it runs, or else the end.
+pub(super) fn first_use(module: &[&Stmt], name: &str) -> usize {
+    let surveys = module.iter().map(|&statement| Survey::of_block([statement]));
     let mut rest: Vec<_> = surveys.enumerate().collect();
-    let (mut callers, mut first) = (vec![function], module.len());
-    while let Some(name) = callers.pop() {
+    let (mut readers, mut first) = (vec![name], module.len());
+    while let Some(name) = readers.pop() {
         for (at, survey) in rest.extract_if(.., |(_, it)| it.mentioned.contains(&name)) {
-            callers.extend(survey.bound.iter().map(|bound| bound.0));
-            let only_defines = module[at].as_function_def_stmt().is_some_and(|def| {
-                def.parameters.iter().filter_map(|it| it.default()).all(is_constant)
-            });
-            if !only_defines {
+            readers.extend(survey.bound.iter().map(|bound| bound.0));
+            if !only_defines(module[at]) {
                 first = first.min(at);
             }
         }
     }
+    first
+}
+
+/// Whether all that a function depends on has happened before any statement can call it. The module
+/// then cannot tell how often it runs.
+pub(super) fn is_settled_when_called(module: &[Stmt], function: &str) -> bool {
+    let first = first_use(&module.iter().collect::<Vec<_>>(), function);
     let later = module[first..].as_ptr_range();
     let is_late = |statement: &Stmt| {
         later.contains(&std::ptr::from_ref(statement))
             && !(is_check(statement) || is_import(statement))
     };
     later.is_empty() || !needed(module, &[function]).into_iter().any(is_late)
+}
+
+fn only_defines(statement: &Stmt) -> bool {
+    let parameters = match definition(statement) {
+        Some((_, Expr::Lambda(lambda))) => lambda.parameters.as_deref(),
+        _ if let Stmt::FunctionDef(def) = statement => Some(&*def.parameters),
+        _ => return false,
+    };
+    parameters.into_iter().flatten().filter_map(|it| it.default()).all(is_constant)
 }
 
 fn is_import(statement: &Stmt) -> bool {
