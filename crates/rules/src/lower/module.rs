@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::entry::{ENTRIES, Parameter, no_moves};
 use super::function::{Body, Definition, Draft};
-use super::scope::{Binding, Scope, check_imports};
+use super::scope::{Binding, Scope, check_order};
 use super::survey::{Binder, Survey, definition, name_of};
 use super::syntax::syntax_error;
 use super::{Lowerer, idioms, locate, reach};
@@ -64,8 +64,10 @@ pub(crate) fn lower_open_file(
     }
     let globals = lowerer.run(&module, &roots, Vec::new())?;
     let moves = lowerer.entry("moves", 1)?.ok_or_else(|| no_moves(&survey))?;
+    let moves = lowerer.without_constants(moves)?;
     let parameters = lowerer.definitions[moves].parameters.clone();
     let (goal, start) = (lowerer.entry("goal", parameters.len())?, lowerer.entry("start", 1)?);
+    let goal = goal.map(|goal| lowerer.shortened(goal, parameters.len()));
     if let Some(goal) = goal.map(|goal| &lowerer.definitions[goal])
         && goal.parameters.len() != parameters.len()
     {
@@ -197,6 +199,8 @@ impl<'a> Lowerer<'a> {
             specialised: Vec::new(),
             passed: FxHashMap::default(),
             has_distinct_moves: false,
+            is_in_set: false,
+            versions: 0,
             warned: Vec::new(),
             draft: Draft::new(Role::Plain, false),
             scope: 0,
@@ -215,7 +219,7 @@ impl<'a> Lowerer<'a> {
     ) -> Fallible<(Vec<Global>, Lease)> {
         self.module_names = Survey::of_block(module).bound.iter().map(|bound| bound.0).collect();
         let needed = reach::needed(module, roots);
-        check_imports(needed.iter().copied())?;
+        check_order(&needed)?;
         self.declare(&Survey::of_block(needed.iter().copied()), true)?;
         let standing = self.definitions.iter().filter_map(|definition| definition.standing);
         body.extend(standing.map(|standing| self.set_global(standing.latest, self.int(-1))));

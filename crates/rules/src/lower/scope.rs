@@ -8,8 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::function::{Body, Definition, Standing};
 use super::helper::is_constant;
 use super::library::{self, BUILTINS, MISSING, MODULES, Names};
-use super::survey::{Binder, Survey, name_of};
-use super::{Lowerer, locate};
+use super::survey::{Binder, Survey, definition, name_of};
+use super::{Lowerer, locate, reach};
 use crate::fault::{Fallible, Fault};
 use crate::ir::Location;
 
@@ -161,7 +161,8 @@ impl<'a> Lowerer<'a> {
                 Some(Binding::Local(_) | Binding::Global(_) | Binding::Function(_)) => {
                     return Err(bound_twice(name).at(definition.location));
                 }
-                _ if is_module && !is_certain => {
+                // Until its `def` runs, the name of a built-in or an import means that.
+                _ if is_module && (!is_certain || self.find(name, self.scope).is_some()) => {
                     Some(Standing { latest: self.hidden_global(), earlier: None })
                 }
                 _ => None,
@@ -244,6 +245,10 @@ impl<'a> Lowerer<'a> {
         })
     }
 
+    pub(super) fn is_inside(&self, scope: ScopeId, outer: ScopeId) -> bool {
+        self.visible(scope).any(|it| std::ptr::eq(it, &self.scopes[outer]))
+    }
+
     pub(super) fn find(&self, name: &str, from: ScopeId) -> Option<Binding> {
         self.visible(from).find_map(|scope| scope.names.get(name).copied())
     }
@@ -284,9 +289,14 @@ impl<'a> Lowerer<'a> {
         if let Some((_, help)) = MISSING.iter().find(|(names, _)| names.find(name).is_some()) {
             return Fault::unsupported(format!("`{name}`"), *help);
         }
-        let fault = Fault::new(format!("the name `{name}` is not defined"));
+        let mut fault = Fault::new(format!("the name `{name}` is not defined"));
+        if let Some(Binding::Foreign(star)) = self.find("*", self.scope) {
+            let star = self.source.cite(star);
+            fault = fault.note(format!("rules have nothing of the module that {star} imports"));
+        }
         let mut known: Vec<&str> =
             self.visible(self.scope).flat_map(|scope| scope.names.keys().copied()).collect();
+        known.retain(|&name| name != "*");
         known.sort_unstable();
         known.extend(&self.module_names);
         known.extend(["True", "False", "None", "yield", "return"]);
@@ -327,10 +337,8 @@ pub(super) fn imported(statement: &Stmt) -> Vec<(&str, Binding)> {
             let module = import.module.as_ref().filter(|_| import.level == 0);
             let members = module.and_then(|name| library::module(name));
             for alias in &import.names {
-                if &alias.name == "*" {
-                    for (spelling, name) in members.into_iter().flat_map(Names::iter) {
-                        names.push((spelling, Binding::Library(name)));
-                    }
+                if let ("*", Some(members)) = (alias.name.as_str(), members) {
+                    names.extend(members.iter().map(|it| (it.0, Binding::Library(it.1))));
                     continue;
                 }
                 let member = members.and_then(|members| members.find(&alias.name));
@@ -343,10 +351,20 @@ pub(super) fn imported(statement: &Stmt) -> Vec<(&str, Binding)> {
     names
 }
 
-/// A scope binds its imports before all else, so none may replace what an earlier statement binds.
-pub(super) fn check_imports<'a>(body: impl IntoIterator<Item = &'a Stmt>) -> Fallible<()> {
+/// The module binds its imports and its other names for functions before all else, so none of them
+/// may replace a meaning that an earlier statement gives or uses.
+pub(super) fn check_order(module: &[&Stmt]) -> Fallible<()> {
     let mut bound = FxHashSet::default();
-    for statement in body {
+    let mut library: FxHashSet<&str> = BUILTINS.iter().map(|name| name.0).collect();
+    for (at, &statement) in module.iter().enumerate() {
+        if let Some((name, ast::Expr::Name(_) | ast::Expr::Attribute(_))) = definition(statement)
+            && library.contains(name)
+            && !bound.contains(name)
+            && reach::first_use(&module[..at], name) < at
+        {
+            return Err(bound_twice(name).at(locate(statement)));
+        }
+        library.extend(imported(statement).iter().map(|name| name.0));
         if let Some((name, _)) = imported(statement).iter().find(|name| bound.contains(name.0)) {
             let what = format!("an import that replaces the earlier `{name}`");
             let help = "move the import to the top to keep that one, or else delete that one";

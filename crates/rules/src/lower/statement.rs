@@ -5,8 +5,9 @@ use ruff_python_ast::{self as ast, Stmt as Syntax};
 use super::arguments::{Argument, Arguments};
 use super::call::Callee;
 use super::expression::binary_op;
+use super::options::member;
 use super::scope::Binding;
-use super::survey::{definition, is_main_guard};
+use super::survey::{Survey, definition, is_main_guard};
 use super::{Lowerer, locate};
 use crate::fault::{Fallible, Fault};
 use crate::ir::{Builtin, Expr, Role, Routine, Stmt, StmtKind, Target};
@@ -107,7 +108,7 @@ impl<'a> Lowerer<'a> {
             ast::Expr::StringLiteral(_) | ast::Expr::EllipsisLiteral(_) => Ok(vec![]),
             ast::Expr::Yield(ast::ExprYield { value, .. }) => {
                 let value = self.optional(value.as_deref())?;
-                Ok(vec![self.yield_statement(value)])
+                self.yield_item(value)
             }
             ast::Expr::YieldFrom(from) => self.yield_from(&from.value),
             _ => {
@@ -119,11 +120,14 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    pub(super) fn yield_statement(&self, value: Expr) -> Stmt {
-        self.stmt(match self.draft.role {
-            Role::Moves => StmtKind::Move { leaves: value, labels: Vec::new() },
+    pub(super) fn yield_item(&self, value: Expr) -> Fallible<Vec<Stmt>> {
+        Ok(vec![self.stmt(match self.draft.role {
+            Role::Moves => {
+                let leaves = if self.is_in_set { member(value)? } else { value };
+                StmtKind::Move { leaves, labels: Vec::new() }
+            }
             _ => StmtKind::Yield(value),
-        })
+        })])
     }
 
     /// The definition, if this is a call of a generator function.
@@ -135,7 +139,7 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn yield_from(&mut self, items: &'a ast::Expr) -> Fallible<Vec<Stmt>> {
-        let mut each = |this: &mut Self, item, _| Ok(vec![this.yield_statement(item)]);
+        let mut each = |this: &mut Self, item, _| this.yield_item(item);
         match items {
             _ if let (Role::Moves, Some((index, call))) =
                 (self.draft.role, self.generator_call(items)) =>
@@ -210,8 +214,16 @@ impl<'a> Lowerer<'a> {
 
     fn for_loop(&mut self, repeat: &'a ast::StmtFor) -> Fallible<Vec<Stmt>> {
         if self.first_iterable(&repeat.iter).is_none() {
-            let (iterable, target) = (self.expr(&repeat.iter)?, self.target(&repeat.target)?);
-            let (body, otherwise) = (self.loop_body(&repeat.body, 1)?, self.block(&repeat.orelse)?);
+            let functions = self.functions_of(&repeat.target, &repeat.iter);
+            if let Some(it) = functions.filter(|it| Survey::of_block(&repeat.body).binds(it.name)) {
+                let what = format!("assigning to `{}`, which is a function", it.name);
+                return Err(Fault::unsupported(what, "use another name"));
+            }
+            let iterable = self.iterable(&repeat.target, &repeat.iter)?;
+            let (target, body) = self.loop_over(&repeat.target, functions, &mut |this| {
+                this.loop_body(&repeat.body, 1)
+            })?;
+            let otherwise = self.block(&repeat.orelse)?;
             return Ok(vec![self.stmt(StmtKind::For { target, iterable, body, otherwise })]);
         }
         let mut statements =

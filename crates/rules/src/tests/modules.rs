@@ -67,6 +67,16 @@ fn whatever_changes_what_the_rules_read_is_run() {
         "def f():\n return 1\nfirst = f()\ndef f():\n return 2\nS = first, f()",
         "if 0:\n def f():\n  return 1\nelse:\n def f():\n  return 2\nS = f()",
         "from collections import defaultdict\nT = defaultdict(list)\nT[1].append(2)\nS = T[1], T[2]",
+        // These dictionaries would be caches, if the module did not see more of their helpers.
+        "S = []\nseen = {}\ndef f(k):\n S.append(k)\n if k not in seen:\n  seen[k] = k\n return seen[k]\nf(1)\nf(1)",
+        "B = 1\ndef f(k, memo={}):\n if k:\n  memo[k] = k\n  return k\n return B\nA = f(0)\nB = 2\nS = A, f(0)",
+        "memo = {}\ndef f(k):\n if k == 0:\n  return []\n r = f(k - 1)\n r.append(k)\n memo[k] = r\n return r\nS = f(3)",
+        "S = [1]\ndef fill(items):\n items.append(2)\nfor f in (fill, len):\n f(S)",
+        "S = [1]\ndef fill(items):\n items.append(2)\nagain = fill\nagain(S)",
+        "S = [2 ** (k - 1) for k in range(3)]",
+        "import math\nf = lambda: pow(2, 3)\npow = math.pow\nS = f()",
+        "def max(a, b):\n return a\nS = max(1, 2)",
+        "from typing import *\nS = [1]\nprint(hash(tuple(S)), id(S), cast(List, S))",
     ];
     let (values, errors) = agree_with_cpython(&modules.map(|module| probe(module, "S")));
     assert!(values > 0 && errors == 0);
@@ -84,6 +94,9 @@ fn a_change_that_the_text_hides_is_run_or_refused() {
         "def run(f):\n f()\n@run\ndef fill():\n S.append(3)",
         "class Unused:\n S.append(3)",
         "match [1, 3]:\n case S: pass",
+        "S = [1, max(2, 3)]\ndef max(a, b):\n return a",
+        "from math import gcd\ndef f():\n return gcd(3, 6)\nS = [1, f()]\ngcd = lambda a, b: 2",
+        "S = [1, max(2, 3)]\nmax = min",
         "e = 0\nfrom math import *\nS = [1, ceil(e)]",
     ] {
         let source = format!("S = [1]\n{change}\ndef moves(n):\n return [n - k for k in S]");
@@ -99,6 +112,9 @@ fn a_dictionary_of_results_is_a_cache() {
         "memo = {}\ndef f(k):\n if k not in memo:\n  if k < 2:\n   memo[k] = 1\n  else:\n   memo[k] = f(k - 1) + f(k - 2)\n return memo[k]",
         "memo = dict()\ndef f(k, m=7):\n if k < 2:\n  return k\n key = k, m\n if key in memo:\n  return memo[key]\n \
          r = (f(k - 1) + f(k - 2)) % m\n memo[key] = r\n return r",
+        "def f(k, memo={0: 0, 1: 1}):\n if k not in memo:\n  memo[k] = f(k - 1, memo) + f(k - 2, memo=memo)\n return memo[k]",
+        "def f(k, memo={}):\n if k in memo:\n  return memo[k]\n memo[k] = k < 2 or f(k - 1) + f(k - 2)\n return memo[k]\nprint(f(9))",
+        "def g(k, memo={}):\n if k not in memo:\n  memo[k] = k\n return memo[k]\ndef f(k):\n return g(k, {k: 1}), g(k, memo={})",
     ];
     let (values, errors) = agree_with_cpython(&helpers.map(|it| probe(it, "f(n + 70), f(n + 3)")));
     assert!(values > 0 && errors == 0);
@@ -123,6 +139,13 @@ fn a_dictionary_that_is_more_than_a_cache_is_refused() {
     }
 }
 
+fn warnings(source: &str) -> Vec<String> {
+    let (heard, hearing) = std::sync::mpsc::channel();
+    let budget = Budget::default().with_warnings(move |text| heard.send(text.to_owned()).unwrap());
+    RuleFile::parse("game.py", source, &[], &budget).unwrap();
+    hearing.try_iter().collect()
+}
+
 #[test]
 fn setup_under_the_main_guard_draws_a_warning() {
     let warnings = |main: &str| {
@@ -130,11 +153,7 @@ fn setup_under_the_main_guard_draws_a_warning() {
             "S = [1]\ndef fill():\n S.append(3)\ndef moves(n):\n return [n - k for k in S]\n\
              if __name__ == '__main__':\n import sys\n {main}"
         );
-        let (heard, hearing) = std::sync::mpsc::channel();
-        let budget =
-            Budget::default().with_warnings(move |text| heard.send(text.to_owned()).unwrap());
-        RuleFile::parse("game.py", &source, &[], &budget).unwrap();
-        hearing.try_iter().collect::<Vec<_>>()
+        warnings(&source)
     };
     assert!(warnings("fill()")[0].contains("game.py:8"));
     assert_eq!(warnings("for n in range(int(input())): print(moves(n), S)"), [""; 0]);
@@ -225,6 +244,71 @@ fn options_may_be_returned_in_any_container() {
     for (body, expected) in cases {
         assert_eq!(options(&format!("def moves(n):\n {body}"), "5"), expected, "{body}");
     }
+}
+
+/// Why the rules cannot be read, or the position's moves listed.
+fn refusal(source: &str, position: &str) -> String {
+    let budget = Budget::default();
+    let listed = RuleFile::parse("game.py", source, &[], &budget).and_then(|rules| {
+        let parts = rules.start(rules.read(position, &budget)?, &budget)?;
+        rules.moves(&parts[0], &budget, &mut |_| Ok(ControlFlow::Continue(())))
+    });
+    listed.expect_err(source).to_string()
+}
+
+#[test]
+fn a_set_of_options_holds_no_sums() {
+    for body in [
+        "return {[k, n - k] for k in range(n)}",
+        "return set([[1] * n])",
+        "found = []\n found.append([1, n])\n return list(set(found))",
+        "return {1} | {2 if n < 0 else [1] + [2]}",
+        "found = set()\n parts = [1, 2]\n found.add(parts)\n return found",
+        "return {split(n)}\ndef split(n):\n return [1, n - 1]",
+        "return set(splits(n))\ndef splits(n):\n yield [1, n - 1]",
+    ] {
+        assert!(refusal(&format!("def moves(n):\n {body}"), "5").contains("in a set"), "{body}");
+    }
+}
+
+#[test]
+fn text_in_which_cpython_names_a_function_is_refused() {
+    for value in ["defaultdict(int)", "[defaultdict(list)]", "f'{iter([])}'"] {
+        let source = probe("from collections import defaultdict", value);
+        assert!(refusal(&source, "1").contains("str() of a defaultdict"), "{value}");
+    }
+}
+
+#[test]
+fn a_fraction_that_is_cut_off_needs_no_floats() {
+    let (_, errors) = agree_with_cpython(&[probe("", "int(2 ** (n - 1)), int(10 ** (3 - n))")]);
+    assert_eq!(errors, 0);
+}
+
+#[test]
+fn what_would_differ_from_cpython_is_refused() {
+    let nested = "for f in (abs, int) ".repeat(40);
+    for (module, value, cause) in [
+        ("", "[(f(n) for _ in (1,)) for f in (abs, bool)]", "kept generator"),
+        ("for f in (abs, int):\n f = bool\n S = f(2)", "S", "assigning to `f`"),
+        ("", &format!("[1 {nested}]"), "loops over functions"),
+        ("from copy import *\nS = [[0]] * 2", "deepcopy(S)", "several containers"),
+        ("from random import *\nS = [1]\nshuffle(S)", "S", "is not defined"),
+    ] {
+        assert!(refusal(&probe(module, value), "1").contains(cause), "{value}");
+    }
+}
+
+#[test]
+fn a_default_that_no_move_gives_is_no_part_of_the_position() {
+    let heap =
+        "def moves(n, S=[1, 3]):\n return [n - s for s in S]\ndef goal(n, K=0):\n return n == K";
+    assert_eq!(options(heap, "5"), ["4", "2"]);
+    assert_eq!(options("def moves(x, y=0, k=2):\n yield x - k, y", "5,1"), ["(3, 1)"]);
+    let kept = "def moves(n, last=0):\n yield n - 1, last + 1";
+    assert_eq!((options(kept, "5,1"), warnings(kept)), (vec!["(4, 2)".into()], vec![]));
+    let unclear = "def moves(n, k=2):\n yield from range(n - k)";
+    assert!(warnings(unclear)[0].contains("`k` is a part of the position"));
 }
 
 #[test]
