@@ -55,11 +55,20 @@ impl Division {
         value & below | (value >> 1) & !below
     }
 
-    /// The value with this [`Self::number`] that is common for `heap`.
-    pub fn common_value(self, number: u32, heap: usize) -> u32 {
-        let below = self.lowest_bit() - 1;
-        let value = number & below | (number & !below) << 1;
-        if self.is_common(value, heap) { value } else { value | self.lowest_bit() }
+    /// Replaces the [`Self::number`] of each heap from `first` on by the value that is common for it.
+    #[inline(always)]
+    pub fn to_common_values(self, first: usize, numbers: &mut [u32]) {
+        let (lowest, below) = (self.lowest_bit(), self.lowest_bit() - 1);
+        let (first_parity, changes) =
+            (u32::from(!self.swapped[first % 2]), u32::from(self.by_parity()));
+        for (place, number) in (0_u32..).zip(numbers) {
+            let value = *number & below | (*number & !below) << 1;
+            // Shifts find the parity, since few processors count bits in vectors.
+            let parity =
+                [16, 8, 4, 2, 1].iter().fold(value & self.mask, |bits, by| bits ^ bits >> by);
+            let is_rare = (parity ^ first_parity ^ place & changes) & 1;
+            *number = value | (lowest * is_rare);
+        }
     }
 
     fn lowest_bit(self) -> u32 {

@@ -83,7 +83,12 @@ impl Values {
         }
         self.bits = bits;
         for (index, plane) in self.planes.iter_mut().enumerate() {
-            plane.extend(values.iter().map(|value| (value >> (8 * index)) as u8));
+            // A plain loop is inlined, and so gets the caller's vector instructions.
+            let len = plane.len();
+            plane.resize(len + values.len(), 0);
+            for (byte, value) in plane[len..].iter_mut().zip(values) {
+                *byte = (value >> (8 * index)) as u8;
+            }
         }
         Ok(())
     }

@@ -24,8 +24,8 @@ pub(super) const FAR: usize = 12 * TILE;
 pub(super) struct Guesser {
     division: Division,
     longest_batch: usize,
-    /// The common value with each number, for even heaps and for odd.
-    common_values: Vec<[u32; 2]>,
+    /// How many common values have a number.
+    number_count: usize,
     window: Window,
     /// Steps below [`LANES`], below [`TILE`], below [`FAR`], and the rest that are within reach.
     tiny: Vec<Step>,
@@ -61,11 +61,10 @@ impl Guesser {
         let pages = largest as usize / PAGE + 1;
         let number_count = (values.bound() / 2).min(pages * PAGE);
         let window = Window::new(pages, plan.reach, 2 * plan.batch, len, budget)?;
-        let common_value = |number| [0, 1].map(|parity| division.common_value(number, parity));
         let mut guesser = Self {
             division,
             longest_batch: plan.batch,
-            common_values: (0..number_count as u32).map(common_value).collect(),
+            number_count,
             tiny: Vec::new(),
             short: Vec::new(),
             near: window.no_steps(),
@@ -181,7 +180,7 @@ impl Guesser {
         numbers.extend(
             (heaps.start - TILE..heaps.start).map(|heap| number_of(self.division, values, heap)),
         );
-        let mut options = vec![[0; TILE]; self.common_values.len().div_ceil(PAGE)];
+        let mut options = vec![[0; TILE]; self.number_count.div_ceil(PAGE)];
         let mut pages_used = 0;
         for (index, start) in heaps.clone().step_by(TILE).enumerate() {
             options.fill([0; TILE]);
@@ -199,9 +198,9 @@ impl Guesser {
             }
         }
         self.usual_pages = pages_used.div_ceil(heaps.len().div_ceil(TILE));
-        let value = |(heap, &number): (usize, &u32)| self.common_values[number as usize][heap % 2];
         guesses.clear();
-        guesses.extend(heaps.zip(&numbers[TILE..]).map(value));
+        guesses.extend_from_slice(&numbers[TILE..]);
+        self.division.to_common_values(heaps.start, guesses);
         self.numbers = numbers;
     }
 
@@ -273,8 +272,7 @@ impl Guesser {
         let mut handed = numbers[TILE - LANES..TILE].iter().fold([0; LANES], |handed, &number| {
             next(handed, self.tiny_options.get(number as usize).unwrap_or(&[0; LANES]))
         });
-        let (tiny_options, limit) =
-            (&self.tiny_options[..PAGE], self.common_values.len().min(PAGE));
+        let (tiny_options, limit) = (&self.tiny_options[..PAGE], self.number_count.min(PAGE));
         for run in (0..TILE).step_by(LANES) {
             let short = self.short_options(numbers, run, 0);
             for lane in 0..LANES {
@@ -320,7 +318,7 @@ impl Guesser {
                     },
                 );
                 match free {
-                    Some(number) if (number as usize) < self.common_values.len() => {
+                    Some(number) if (number as usize) < self.number_count => {
                         numbers[TILE + heap] = number
                     }
                     _ => return heap,

@@ -35,7 +35,7 @@ pub(super) struct Pipeline<'a> {
     checked: &'a mut usize,
     division: Division,
     guesser: RwLock<&'a mut Guesser>,
-    checker: &'a mut Checker,
+    checker: RwLock<&'a mut Checker>,
     round: Round,
     batch: Range<usize>,
     /// Where to stop, which is brought forward to a heap that has no guess.
@@ -45,6 +45,8 @@ pub(super) struct Pipeline<'a> {
     far_options: [Mutex<Vec<Tile>>; FAR / TILE],
     shares_far: bool,
     guesses: Mutex<Vec<u32>>,
+    /// The guesses in the table, until the first task that checks them puts them in the bitmaps.
+    unrecorded: Mutex<Vec<u32>>,
     refutation: Refutation,
     failure: Mutex<Option<Error>>,
 }
@@ -65,12 +67,13 @@ impl<'a> Pipeline<'a> {
             checked,
             division: guesser.division(),
             guesser: RwLock::new(guesser),
-            checker,
+            checker: RwLock::new(checker),
             round: Round::GuessAndCheck,
             largest: 0,
             far_options: Default::default(),
             shares_far: false,
             guesses: Mutex::default(),
+            unrecorded: Mutex::default(),
             refutation: Refutation::default(),
             failure: Mutex::default(),
         }
@@ -87,8 +90,9 @@ impl<'a> Pipeline<'a> {
 
     /// Replaces the guess for `heap` by its true, rare `value`.
     fn roll_back(&mut self, heap: usize, value: u32) -> Result<()> {
-        self.checker.bitmaps.forget(self.values, heap..self.values.len());
-        self.checker.bitmaps.record(heap, &[value]);
+        let bitmaps = &mut self.checker.get_mut().unwrap_or_else(PoisonError::into_inner).bitmaps;
+        bitmaps.forget(self.values, heap..self.values.len());
+        bitmaps.record(heap, &[value]);
         self.values.truncate(heap);
         self.values.push(value)?;
         let rule = self.work.rule;
@@ -109,8 +113,8 @@ impl<'a> Pipeline<'a> {
             self.end = self.batch.start + guesses.len();
         }
         self.values.extend(&guesses)?;
-        self.checker.bitmaps.record(*self.checked, &guesses);
         self.largest = guesses.iter().copied().fold(0, u32::max);
+        std::mem::swap(&mut *guesses, &mut lock(&self.unrecorded));
         Ok(())
     }
 
@@ -148,8 +152,21 @@ impl<'a> Pipeline<'a> {
         }
     }
 
+    /// Done beside the next guess rather than before it, since guessing is the longer task.
+    #[inline(always)]
+    fn record(&self) {
+        let mut guesses = lock(&self.unrecorded);
+        if !guesses.is_empty() {
+            let mut checker = self.checker.write().unwrap_or_else(PoisonError::into_inner);
+            checker.bitmaps.record(*self.checked, &guesses);
+            guesses.clear();
+        }
+    }
+
     #[inline(always)]
     fn check(&self, task: usize) {
+        self.record();
+        let checker = self.checker.read().unwrap_or_else(PoisonError::into_inner);
         let claim = Claim {
             work: self.work,
             values: self.values,
@@ -159,7 +176,7 @@ impl<'a> Pipeline<'a> {
         };
         let first = (task * TASK_VALUES) as u32;
         if let Err(error) =
-            self.checker.check(&claim, first..self.largest.min(first + TASK_VALUES as u32))
+            checker.check(&claim, first..self.largest.min(first + TASK_VALUES as u32))
         {
             *lock(&self.failure) = Some(error);
         }
@@ -190,7 +207,7 @@ impl Rounds for Pipeline<'_> {
             }
         }
         self.round = Round::GuessAndCheck;
-        Ok(Some(1 + (self.largest as usize).div_ceil(TASK_VALUES)))
+        Ok(Some(1 + (self.largest as usize).div_ceil(TASK_VALUES).max(1)))
     }
 
     fn task(&self, index: usize, (): &mut ()) {
