@@ -388,7 +388,7 @@ def case_nonlocal(n):
         nonlocal calls, path, n
         calls += 1
         path += [k]
-        n, last = n - 1, k
+        n, last = n - 1, k  # noqa: F841
         if k > 1:
             visit(k // 2)
         return calls
@@ -452,7 +452,7 @@ def case_each_call_has_its_own_nonlocals(n):
 
 
 def case_defaults_of_nested_functions(n):
-    def walk(k, limit=n + 1, seen=[]):
+    def walk(k, limit=n + 1, seen=[]):  # noqa: B006
         seen.append(k)
         return seen if k >= limit else walk(k + 1)
 
