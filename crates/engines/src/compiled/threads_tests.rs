@@ -115,7 +115,7 @@ fn an_allowance_ends_at_the_same_place() {
         }
         helped += usize::from(shared(&team) > 0);
     }
-    assert!(helped > 10 && stopped > 40, "{helped} {stopped}");
+    assert!(helped > 20 && stopped > 40, "{helped} {stopped}");
 }
 
 #[test]
