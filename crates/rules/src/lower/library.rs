@@ -138,7 +138,7 @@ pub(super) fn class(name: &str) -> Option<Class> {
 
 pub(super) fn is_in_prelude(name: &str) -> bool {
     // Built-ins are asked about in nearly every file, which need not pay for parsing the prelude.
-    (BUILTINS.find(name).is_none() || ["hex", "oct"].contains(&name))
+    (!BUILTINS.has(name) || ["hex", "oct"].contains(&name))
         && prelude().any(|def| &def.name == name)
 }
 

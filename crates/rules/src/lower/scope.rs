@@ -286,7 +286,7 @@ impl<'a> Lowerer<'a> {
     }
 
     fn unknown(&self, name: &str) -> Fault {
-        if let Some((_, help)) = MISSING.iter().find(|(names, _)| names.find(name).is_some()) {
+        if let Some((_, help)) = MISSING.iter().find(|(names, _)| names.has(name)) {
             return Fault::unsupported(format!("`{name}`"), *help);
         }
         let mut fault = Fault::new(format!("the name `{name}` is not defined"));
@@ -300,8 +300,7 @@ impl<'a> Lowerer<'a> {
         known.sort_unstable();
         known.extend(&self.module_names);
         known.extend(["True", "False", "None", "yield", "return"]);
-        if let Some((module, _)) = MODULES.iter().find(|(_, members)| members.find(name).is_some())
-        {
+        if let Some((module, _)) = MODULES.iter().find(|(_, members)| members.has(name)) {
             fault.help(format!("add `from {module} import {name}`"))
         } else if MODULES.iter().any(|&(module, _)| module == name) {
             fault.help(format!("add `import {name}`"))

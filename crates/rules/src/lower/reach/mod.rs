@@ -121,7 +121,7 @@ fn needed_among<'a>(module: &[&'a Stmt], roots: &[&'a str]) -> Vec<&'a Stmt> {
         needs = links.follow(module, &surveys, roots);
     }
     let is_known = |&name: &&str| {
-        BUILTINS.find(name).is_some()
+        BUILTINS.has(name)
             || needs.contains(&Need::Name(name)) && !links.functions.contains_key(name)
     };
     let kept = module.iter().zip(&surveys).enumerate().flat_map(|(index, (&statement, survey))| {
@@ -314,7 +314,7 @@ impl<'a> Links<'a> {
         let Expr::Call(call) = value else { return value.is_generator_expr() };
         let name = self.library_name(&call.func);
         is_among(name, LAZY)
-            || library::module("itertools").is_some_and(|all| all.find(name).is_some())
+            || library::module("itertools").is_some_and(|all| all.has(name))
             || self
                 .functions
                 .get(name)
@@ -375,7 +375,7 @@ impl<'a> Links<'a> {
     /// Whether this may bind an instance of a class, or a closure.
     fn may_hold_code(&self, statement: &Stmt) -> bool {
         definition(statement).is_some_and(|(_, value)| {
-            value.is_call_expr() && name_called(value).is_none_or(|f| BUILTINS.find(f).is_none())
+            value.is_call_expr() && name_called(value).is_none_or(|f| !BUILTINS.has(f))
         })
     }
 }

@@ -50,7 +50,7 @@ impl<'a> Links<'a> {
             Expr::Call(call) => match name_of(&call.func) {
                 Some(name) if self.functions.contains_key(name) => vec![&call.func],
                 Some(name) if is_among(name, IMMUTABLE) => vec![],
-                Some(name) if BUILTINS.find(name).is_some() => arguments(call).collect(),
+                Some(name) if BUILTINS.has(name) => arguments(call).collect(),
                 _ => arguments(call).chain([&*call.func]).collect(),
             },
             _ => vec![],
@@ -181,10 +181,7 @@ impl<'a> Links<'a> {
                     arguments(call).for_each(|argument| self.store(container, argument));
                 }
             }
-        } else if receiver.is_some()
-            || BUILTINS.find(name).is_none()
-            || ["map", "filter"].contains(&name)
-        {
+        } else if receiver.is_some() || !BUILTINS.has(name) || ["map", "filter"].contains(&name) {
             let receiver = receiver.map(|method| &*method.value);
             arguments(call).chain(receiver).for_each(|argument| self.store(UNTRACED, argument));
         }
