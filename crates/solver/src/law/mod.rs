@@ -11,6 +11,7 @@ mod expression;
 mod false_laws;
 mod family;
 mod far;
+mod far_question;
 mod fit;
 mod guess;
 mod intervals;
